@@ -28,6 +28,9 @@ def describe(
     summary_length: str | float | None = None,
     summary_video: bool = False,
     summary_weights: str | Mapping[str, float] = "",
+    story_method: str | None = None,
+    story_rules: str | os.PathLike[str] | None = None,
+    genre_vocabulary: str | os.PathLike[str] | None = None,
 ) -> Description:
     """Analyse one media file. Nothing is written. The keywords are the options of the command line.
 
@@ -52,6 +55,9 @@ def describe(
         summary_length=summary_settings.summary_length(summary_length),
         summary_weights=summary_settings.summary_weights([summary_weights]),
         summary_video=summary_video,
+        story_method=story_method,
+        story_rules=Path(story_rules) if story_rules else None,
+        genre_vocabulary=Path(genre_vocabulary) if genre_vocabulary else None,
     )
     return describe_master(Path(path), settings)
 

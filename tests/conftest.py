@@ -21,6 +21,11 @@ def skip_outside_ci(reason):
     pytest.skip(reason)
 
 
+@pytest.fixture(autouse=True)
+def own_state_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("MPEG7GEN_STATE", str(tmp_path_factory.mktemp("state")))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of official schemas and real video that lies beside the checkout."""

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from hypothesis import strategies as st
 
 from mpeg7gen.model.assets import Asset
+from mpeg7gen.model.broadcast import Break, CategorisedShot, ShotCategory, Spot, Story, StoryKind, Topic
 from mpeg7gen.model.cues import Cue, CueKind
 from mpeg7gen.model.description import (
     ANALYSIS_NAMES,
@@ -21,6 +22,7 @@ from mpeg7gen.model.description import (
     Provenance,
     found,
 )
+from mpeg7gen.model.genres import Genre
 from mpeg7gen.model.keyframes import ColorLayout, ColorShare, DominantColor, Keyframe
 from mpeg7gen.model.media import AudioTrack, Master, Media, MediaWarning, VideoTrack, WarningKind, tick_of
 from mpeg7gen.model.motion import CameraMove, CameraOperation, ShotMotion
@@ -42,6 +44,7 @@ from mpeg7gen.model.text import clean_text
 from mpeg7gen.model.time import Span
 
 FRAME = Fraction(1, 25)
+TOPIC = Topic("http://cv.iptc.org/newscodes/mediatopic/04000000", "economy, business and finance", 0.7)
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,27 @@ def example_description(**changes):
 
 def full_description(**changes):
     """The example, with results of every analysis."""
+    news = Story(
+        frames(0, 150),
+        StoryKind.NEWS,
+        0.83,
+        headline="New ferry enters service",
+        keywords=("ferry", "timetable"),
+        keyframe=110 * FRAME,
+        topic=TOPIC,
+        genres=(Genre("business", 0.6),),
+    )
+    results = film_description(
+        commercials=(Break(frames(200, 250), 0.91, (Spot(frames(200, 225), 0.75), Spot(frames(225, 250), 0.74))),),
+        stories=(news, Story(frames(150, 250), StoryKind.MISCELLANEOUS, 0.7)),
+        genres=(Genre("news", 0.81), Genre("sport", 0.14)),
+        shot_categories=(CategorisedShot(frames(100, 175), ShotCategory.ANCHOR, 0.84),),
+    )
+    return replace(results, **changes)
+
+
+def film_description(**changes):
+    """The example, with results of all but commercials, stories and genres. A released file holds just this."""
     moves = (
         CameraMove(frames(0, 60), CameraOperation.FIXED),
         CameraMove(frames(60, 100), CameraOperation.PAN_LEFT, 310),
@@ -313,6 +337,29 @@ def _told(draw, shots, keyframes, media):
 
 
 @st.composite
+def _broadcast(draw, shots, keyframes, media):
+    genres = _tuples(st.builds(Genre, st.just("news") | texts.filter(bool), _confidences), 2)
+    keyframe = st.sampled_from([None] + [keyframe.time for keyframe in keyframes])
+    story = st.sampled_from(StoryKind), _confidences, st.none() | texts, _tuples(texts, 2), keyframe
+    breaks = (
+        Break(span, draw(_confidences), tuple(Spot(each, 0.5) for each in draw(_spans(span, media.tick))))
+        for span in draw(_spans(media.whole, media.tick))
+    )
+    return {
+        "commercials": tuple(breaks),
+        "stories": tuple(
+            draw(st.builds(Story, st.just(span), *story, st.sampled_from([None, TOPIC]), genres))
+            for span in draw(_spans(media.whole, media.tick))
+        ),
+        "genres": draw(genres),
+        "shot_categories": tuple(
+            CategorisedShot(shot.span, draw(st.sampled_from(ShotCategory)), 0.5) for shot in shots[1:3]
+        ),
+        "reviewed": draw(st.frozensets(st.sampled_from(ANALYSIS_NAMES), max_size=2)),
+    }
+
+
+@st.composite
 def descriptions(draw):
     video = draw(_videos) if draw(st.integers(0, 4)) < 4 else None
     tick = tick_of(video)
@@ -345,4 +392,5 @@ def descriptions(draw):
         **(draw(_seen(shots, media)) if found(shots) else {}),
         **(draw(_told(shots, keyframes, media)) if found(shots) else {}),
         **draw(_timed(media)),
+        **draw(_broadcast(found(shots), keyframes, media)),
     )

@@ -14,7 +14,7 @@ from mpeg7gen.ingest.model_choices import model_choices
 from mpeg7gen.ingest.naming import Naming
 from mpeg7gen.ingest.word_lists import split_words
 from mpeg7gen.model.errors import FileError, SettingsError
-from mpeg7gen.model.settings import Settings
+from mpeg7gen.model.settings import STORY_METHODS, Settings
 from mpeg7gen.model.summary_settings import WEIGHT_NAMES, summary_weights
 from mpeg7gen.pipeline.table import select
 from mpeg7gen.weights.pretrained import FOLDER_VARIABLE
@@ -42,7 +42,7 @@ _MODEL_OPTIONS = [
         type=ModelChoice(),
         multiple=True,
         callback=lambda _context, _option, choices: model_choices(choices),
-        help="Use another model: speech=tiny, base (the default), small, or a folder.",
+        help="Use another model: speech=tiny, base (the default), small or a folder; or a file that train made.",
     ),
     click.Option(
         ["--models", "models_folder"],
@@ -82,6 +82,15 @@ _SHARED_OPTIONS = [
         multiple=True,
         callback=lambda _context, _option, lists: summary_weights(lists),
         help=f"What counts in a summary, as in faces=2,action=0: {', '.join(WEIGHT_NAMES)}.",
+    ),
+    click.Option(
+        ["--story-method"],
+        type=click.Choice(STORY_METHODS, case_sensitive=False),
+        help="How the boundaries of news stories are found.  [default: the more accurate]",
+    ),
+    click.Option(["--story-rules"], type=LocalPath(), metavar="FILE", help="Your own rules for those boundaries."),
+    click.Option(
+        ["--genre-vocabulary"], type=LocalPath(), metavar="CSV", help="Your own genres, each with a line about it."
     ),
     _list_option("--export", f"Also write these formats into each assets folder: {', '.join(EXPORTS)}."),
     click.Option(

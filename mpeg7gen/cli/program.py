@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import click
 
+from mpeg7gen.cli import catalogue_commands, learning_commands
 from mpeg7gen.cli.console import Console
 from mpeg7gen.cli.ingest_commands import describe, watch
 from mpeg7gen.cli.model_commands import models
@@ -19,7 +20,8 @@ _WRONG_CALL = 2
 
 
 @click.group(
-    commands=[describe, watch, validate, export, models], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[describe, watch, validate, export, models, *learning_commands.COMMANDS, *catalogue_commands.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(TOOL_VERSION, message="%(prog)s %(version)s")
 def program() -> None:

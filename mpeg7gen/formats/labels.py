@@ -3,20 +3,13 @@
 import csv
 import io
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 
 from mpeg7gen.model.description import Description, found
-from mpeg7gen.model.time import MILLISECOND, Span, to_ticks
+from mpeg7gen.model.labels import Label
+from mpeg7gen.model.time import MILLISECOND, to_ticks
 
 COLUMNS = ("kind", "start", "end", "label")
-
-
-@dataclass(frozen=True, slots=True)
-class Label:
-    kind: str
-    span: Span
-    text: str = ""
 
 
 def render_labels(description: Description) -> bytes:

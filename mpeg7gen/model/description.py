@@ -5,7 +5,9 @@ from datetime import datetime
 from typing import TypeAlias, TypeVar
 
 from mpeg7gen.model.assets import Asset
+from mpeg7gen.model.broadcast import Break, CategorisedShot, Story
 from mpeg7gen.model.cues import Cue
+from mpeg7gen.model.genres import Genre
 from mpeg7gen.model.keyframes import Keyframe
 from mpeg7gen.model.media import Master, Media
 from mpeg7gen.model.motion import ShotMotion
@@ -17,7 +19,7 @@ from mpeg7gen.model.summary import Summary
 from mpeg7gen.model.time import Span
 from mpeg7gen.model.version import FORMAT_VERSION, TOOL_VERSION
 
-# Every description gives a status for each of these. Those that are fields of `Description` can be run.
+# Every description gives a status for each of these. Each is a field of `Description`.
 ANALYSIS_NAMES = (
     "shots", "keyframes", "cues", "motion", "faces", "objects", "text", "audio", "speech",
     "scenes", "events", "commercials", "stories", "genres", "summary",
@@ -38,7 +40,6 @@ Result = TypeVar("Result")
 Outcome: TypeAlias = tuple[Result, ...] | NotAnalysed | Failed  # an empty tuple: analysed, and none found
 
 SWITCHED_OFF = NotAnalysed("switched off in the settings")
-NOT_AVAILABLE = NotAnalysed("not available in this version")
 
 
 def found(outcome: Outcome[Result]) -> tuple[Result, ...]:
@@ -94,13 +95,18 @@ class Description:
     speech: Outcome[Utterance] = SWITCHED_OFF
     scenes: Outcome[Scene] = SWITCHED_OFF
     events: Outcome[Event] = SWITCHED_OFF
+    commercials: Outcome[Break] = SWITCHED_OFF
+    stories: Outcome[Story] = SWITCHED_OFF
+    genres: Outcome[Genre] = SWITCHED_OFF  # best first
     summary: Outcome[Summary] = SWITCHED_OFF  # one at most
     structure: Structure | None = None  # comes with `events`
     omissions: tuple[Omission, ...] = ()  # sorted
+    shot_categories: tuple[CategorisedShot, ...] = ()  # come with `stories`
+    reviewed: frozenset[str] = frozenset()  # the analyses whose results a person has corrected
 
     @property
     def outcomes(self) -> dict[str, Outcome[object]]:
-        return {name: getattr(self, name, NOT_AVAILABLE) for name in ANALYSIS_NAMES}
+        return {name: getattr(self, name) for name in ANALYSIS_NAMES}
 
     @property
     def assets(self) -> tuple[Asset, ...]:

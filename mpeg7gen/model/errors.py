@@ -41,5 +41,9 @@ class InvalidDescription(FileError):
     """MPEG-7 that cannot be read or may not be published."""
 
 
+class TooFewExamples(Mpeg7genError):
+    """Labelled material that cannot teach a model anything."""
+
+
 class UnusableModel(FileError):
     """A model that is missing, damaged or of the wrong kind."""

@@ -10,8 +10,11 @@ from mpeg7gen.model.errors import SettingsError
 from mpeg7gen.model.languages import language_tag
 from mpeg7gen.model.summary_settings import SummaryLength, SummaryWeights
 
-# For each kind of model that users can choose, the names of those that we can download. The first is the default.
-MODEL_NAMES = {"speech": ("base", "tiny", "small")}
+# For each kind of model that users can choose, the names of ours. The first is the default.
+SHIPPED = "default"
+TRAINABLE = ("audio", "commercials", "genres", "stories")
+MODEL_NAMES = {"speech": ("base", "tiny", "small"), **dict.fromkeys(TRAINABLE, (SHIPPED,))}
+STORY_METHODS = ("hmm", "rules")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,9 @@ class Settings:
     summary_length: SummaryLength = field(default_factory=SummaryLength)
     summary_weights: SummaryWeights = field(default_factory=SummaryWeights)
     summary_video: bool = False
+    story_method: str | None = None  # None: the better one, or the rules if they are given
+    story_rules: Path | None = None
+    genre_vocabulary: Path | None = None
 
     def __post_init__(self) -> None:
         for name in (*self.only, *self.skip):
@@ -37,6 +43,9 @@ class Settings:
             if not (tag := language_tag(self.language)):
                 raise SettingsError(f"there is no language called {self.language!r}; give a code such as en or pt-BR")
             object.__setattr__(self, "language", tag)
+        if self.story_method not in (None, *STORY_METHODS):
+            choices = " or ".join(STORY_METHODS)
+            raise SettingsError(f"there is no story method called {self.story_method!r}; choose {choices}")
         for kind, _ in self.model:
             if kind not in MODEL_NAMES:
                 raise SettingsError(f"there is no kind of model called {kind!r}; choose from {', '.join(MODEL_NAMES)}")

@@ -8,12 +8,14 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar, cast
 
 from mpeg7gen.media.frame import Frame
 from mpeg7gen.media.reader import MasterReader
+from mpeg7gen.model.broadcast import CategorisedShot
 from mpeg7gen.model.description import ModelUse, NotAnalysed, Omission, Outcome, found
 from mpeg7gen.model.scenes import Structure
 from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.shots import Shot
 from mpeg7gen.pipeline.background import Background
 from mpeg7gen.pipeline.spool import Spool
+from mpeg7gen.weights.fitted import Arrays
 
 Result = TypeVar("Result")
 Measured = TypeVar("Measured", covariant=True)
@@ -68,6 +70,8 @@ class Job:
         self.models: set[ModelUse] = set()
         self.omissions: list[Omission] = []
         self.structure: Structure | None = None
+        self.shot_categories: tuple[CategorisedShot, ...] = ()
+        self.evidence: dict[str, Arrays] = {}  # by analysis: all that its fitted model decides from
         self.background = Background()
         self._shared: dict[object, Any] = {}
         self.scan_feeds: dict[object, Feed[Any]] = {}

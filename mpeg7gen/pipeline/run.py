@@ -21,6 +21,7 @@ from mpeg7gen.pipeline.ahead import read_ahead
 from mpeg7gen.pipeline.job import Job, Steps
 from mpeg7gen.pipeline.master import MasterDigest
 from mpeg7gen.pipeline.table import ANALYSES, select
+from mpeg7gen.weights.fitted import Arrays
 
 Progress = Callable[[str, float | None], None]  # the stage, and the share of it that is done
 
@@ -28,6 +29,13 @@ _LARGE_BLOCK = 24 << 20
 
 
 def describe_master(path: Path, settings: Settings, progress: Progress | None = None) -> Description:
+    return analyse_master(path, settings, progress)[0]
+
+
+def analyse_master(
+    path: Path, settings: Settings, progress: Progress | None = None
+) -> tuple[Description, dict[str, Arrays]]:
+    """The description, and by analysis the evidence that a model can be trained on."""
     report = progress or (lambda stage, share: None)
     chosen = select(settings)
     reader = MasterReader(path, allow_truncated=settings.allow_truncated)
@@ -53,7 +61,8 @@ def describe_master(path: Path, settings: Settings, progress: Progress | None = 
     created = datetime.now(UTC).replace(microsecond=0)
     provenance = Provenance(created, settings.fingerprint, tuple(sorted(job.models)), captions)
     results: dict[str, Any] = {**job.outcomes, "structure": job.structure, "omissions": tuple(sorted(job.omissions))}
-    return Description(master, reader.media, provenance, title=reader.title, **results)
+    results["shot_categories"] = job.shot_categories
+    return Description(master, reader.media, provenance, title=reader.title, **results), job.evidence
 
 
 def _start(name: str, job: Job) -> Steps[Any]:

@@ -23,13 +23,26 @@ ANALYSES = {
     "audio": Analysis(),
     "speech": Analysis(helped_by=("audio",)),
     "cues": Analysis(helped_by=("shots", "text", "audio")),
-    "scenes": Analysis(needs=("shots", "keyframes"), helped_by=("audio", "speech", "cues")),
+    "commercials": Analysis(needs=("shots",), helped_by=("keyframes", "text", "audio", "speech", "cues")),
+    "scenes": Analysis(needs=("shots", "keyframes"), helped_by=("audio", "speech", "cues", "commercials")),
     "events": Analysis(
-        needs=("shots", "keyframes"), helped_by=("motion", "faces", "audio", "speech", "cues", "scenes")
+        needs=("shots", "keyframes"), helped_by=("motion", "faces", "audio", "speech", "cues", "commercials", "scenes")
+    ),
+    "stories": Analysis(
+        helped_by=("shots", "keyframes", "motion", "faces", "text", "audio", "speech", "cues", "commercials")
+    ),
+    "genres": Analysis(
+        helped_by=(
+            *("shots", "keyframes", "motion", "faces", "text", "audio", "speech"),
+            *("cues", "commercials", "events", "stories"),
+        )
     ),
     "summary": Analysis(
         needs=("shots", "keyframes"),
-        helped_by=("motion", "faces", "objects", "text", "audio", "speech", "cues", "scenes", "events"),
+        helped_by=(
+            *("motion", "faces", "objects", "text", "audio", "speech"),
+            *("cues", "commercials", "scenes", "events"),
+        ),
     ),
 }
 
@@ -37,8 +50,6 @@ ANALYSES = {
 def select(settings: Settings) -> list[str]:
     """The analyses to run, in order."""
     for name in settings.only:
-        if name not in ANALYSES:
-            raise SettingsError(f"{name} is not available in this version; choose from {', '.join(ANALYSES)}")
         if name in settings.skip:
             raise SettingsError(f"{name} is named by both --only and --skip")
     chosen = set(settings.only or ANALYSES)

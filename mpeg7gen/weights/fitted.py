@@ -6,20 +6,29 @@ import zipfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mpeg7gen.model.errors import UnusableModel
+from mpeg7gen.model.settings import SHIPPED, Settings
 
 FORMAT_VERSION = 1
+
+Arrays: TypeAlias = dict[str, NDArray[Any]]  # numbers or text
 
 
 @dataclass(frozen=True, slots=True)
 class FittedModel:
     name: str
     version: str  # the start of the file's SHA-256
-    arrays: dict[str, NDArray[np.float32]]
+    arrays: Arrays  # the numbers are float32
+
+
+def chosen_model(kind: str, settings: Settings) -> FittedModel:
+    choice = settings.model_for(kind)
+    return shipped_model(kind) if choice == SHIPPED else load_model(Path(choice), kind)
 
 
 @cache
@@ -38,9 +47,9 @@ def load_model(path: Path, kind: str) -> FittedModel:
         raise UnusableModel(path, f"the model has format {found_version}, which needs a newer mpeg7gen")
     if found_kind != kind:
         raise UnusableModel(path, f"this is a model for {found_kind}, not for {kind}")
-    numbers = {name: array.astype(np.float32) for name, array in arrays.items()}
-    return FittedModel(f"mpeg7gen/{path.stem}", hashlib.sha256(content).hexdigest()[:12], numbers)
+    loaded = {name: array if array.dtype.kind == "U" else array.astype(np.float32) for name, array in arrays.items()}
+    return FittedModel(f"mpeg7gen/{path.stem}", hashlib.sha256(content).hexdigest()[:12], loaded)
 
 
-def save_model(path: Path, kind: str, arrays: dict[str, NDArray[np.floating]]) -> None:
+def save_model(path: Path, kind: str, arrays: Arrays) -> None:
     np.savez(path, allow_pickle=False, format_version=FORMAT_VERSION, kind=kind, **arrays)

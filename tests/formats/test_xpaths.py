@@ -9,7 +9,7 @@ from lxml import etree
 
 from mpeg7gen.formats.mpeg7 import render
 from mpeg7gen.model.description import ANALYSIS_NAMES, Failed
-from tests.descriptions import example_description, full_description
+from tests.descriptions import TOPIC, example_description, full_description
 
 NAMESPACES = {"m": "urn:mpeg:mpeg7:schema:2004"}
 MANUAL = Path(__file__).parents[2] / "docs/format.md"
@@ -65,7 +65,15 @@ def test_the_mappings_xpaths_find_the_other_results(shared):
     found = {name: find(root, xpath) for name, xpath in rows}
     start, unit = ".//m:MediaRelIncrTimePoint", "m:StructuralUnit/m:Name"
     assert texts(found["camera motion"], start, "local-name(m:AmountOfMotion/*)") == [("0", "Fixed"), ("60", "PanLeft")]
-    assert texts(found["shot"], "m:TextAnnotation[@type='shotCategory']//m:Name") == [("",), ("close-up",), ("",)]
+    assert texts(found["shot"], "m:TextAnnotation[@type='shotCategory']//m:Name") == [("",), ("anchor",), ("",)]
+    assert texts(found["commercial break"], start) == [("200",)]
+    assert texts(found["commercial spot"], start) == [("200",), ("225",)]
+    story = "m:CreationInformation/m:Creation/m:Title", "m:TextAnnotation//m:Keyword", "*[@type='topic']//@href"
+    assert texts(found["story"], *story) == [("New ferry enters service", "ferry", TOPIC.uri), ("", "", "")]
+    assert texts(found["genre"], "substring-after(.//m:WhatObject/@href,':Genre:')", "@confidence") == [
+        ("news", "0.81"),
+        ("sport", "0.14"),
+    ]
     assert texts(found["face"], start, ".//m:Box", "m:Header/m:Confidence") == [("100", "300 90 480 380", "0.97")]
     assert texts(found["object"], "m:TextAnnotation[@type='object']//m:Name") == [("boat",)]
     assert texts(found["on-screen text"], start, "m:Text") == [("110", "Harbour master")]

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from mpeg7gen.formats.mpeg7.elements import Element, Fault, add, add_typed, child, children, optional, text_of, value_of
+from mpeg7gen.formats.mpeg7.elements import Element, Fault, add, add_typed, child, value_of
 from mpeg7gen.formats.mpeg7.media_information import (
     add_media_information,
     add_video_notes,
@@ -12,7 +12,7 @@ from mpeg7gen.formats.mpeg7.media_information import (
     read_video,
 )
 from mpeg7gen.formats.mpeg7.metadata import read_warnings
-from mpeg7gen.formats.mpeg7.segments import add_note, add_time, note, optional_annotation, read_span
+from mpeg7gen.formats.mpeg7.segments import add_note, add_time, add_title, note, optional_annotation, read_span
 from mpeg7gen.formats.mpeg7.terms import add_term, structural_unit
 from mpeg7gen.model.description import Description
 from mpeg7gen.model.media import Media, tick_of
@@ -29,8 +29,7 @@ def add_programme(root: Element, description: Description) -> Element:
     )
     add_media_information(programme, description.master, media)
     add_term(programme, "StructuralUnit", _PROGRAMME)
-    if description.title is not None:
-        add(add(add(programme, "CreationInformation"), "Creation"), "Title", description.title)
+    add_title(programme, description.title)
     if media.video:
         add_video_notes(programme, media.video)
     if media.start_timecode is not None:
@@ -41,15 +40,6 @@ def add_programme(root: Element, description: Description) -> Element:
 
 def programme_of(root: Element) -> Element:
     return child(root, "Description", "MultimediaContent", "AudioVisual")
-
-
-def read_title(programme: Element) -> str | None:
-    """A cataloguer may have added titles of other types, such as that of the series."""
-    information = optional(programme, "CreationInformation")
-    if information is None:
-        return None
-    titles = children(child(information, "Creation"), "Title")
-    return next((text_of(title) for title in titles if title.get("type", "main") == "main"), None)
 
 
 def read_media(root: Element) -> Media:

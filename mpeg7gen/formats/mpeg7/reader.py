@@ -8,7 +8,7 @@ from typing import Any
 
 from lxml import etree
 
-from mpeg7gen.formats.mpeg7.analyses import SECTIONS, structure
+from mpeg7gen.formats.mpeg7.analyses import shot_categories, structure
 from mpeg7gen.formats.mpeg7.context import Reading
 from mpeg7gen.formats.mpeg7.digest import is_edited
 from mpeg7gen.formats.mpeg7.elements import Element, Fault
@@ -22,10 +22,11 @@ from mpeg7gen.formats.mpeg7.metadata import (
     read_provenance,
     tool_of,
 )
-from mpeg7gen.formats.mpeg7.parsing import parse_file
-from mpeg7gen.formats.mpeg7.programme import programme_of, read_media, read_title
+from mpeg7gen.formats.mpeg7.parsing import parse, parse_file
+from mpeg7gen.formats.mpeg7.programme import programme_of, read_media
 from mpeg7gen.formats.mpeg7.rules import time_faults
-from mpeg7gen.formats.mpeg7.statuses import read_failed, read_outcomes
+from mpeg7gen.formats.mpeg7.segments import read_title
+from mpeg7gen.formats.mpeg7.statuses import read_failed, read_outcomes, read_reviewed
 from mpeg7gen.model.description import Description, Provenance
 from mpeg7gen.model.errors import InvalidDescription
 from mpeg7gen.model.media import Master
@@ -52,10 +53,10 @@ class Record:
     edited: bool
 
 
-def read(xml: Path) -> Description:
-    """The assets are not opened, so a description can be read without them."""
+def read(xml: Path, content: bytes | None = None) -> Description:
+    """The assets are not opened, so a description can be read without them. With `content`, nor is the XML."""
     with _naming_the_file(xml):
-        root = parse_file(xml)
+        root = parse_file(xml) if content is None else parse(content)
         check_format_version(root)
         for fault in time_faults(programme_of(root)):
             raise fault
@@ -63,10 +64,10 @@ def read(xml: Path) -> Description:
         return description
 
 
-def read_record(xml: Path) -> Record:
+def read_record(xml: Path, content: bytes | None = None) -> Record:
     """The results are not looked at, so an edit that spoils them still shows as an edit."""
     with _naming_the_file(xml):
-        root = parse_file(xml, keep_comments=True)
+        root = parse_file(xml, keep_comments=True) if content is None else parse(content, keep_comments=True)
         check_format_version(root)
         edited = is_edited(root)
         if edited:  # a comment may stand in the middle of a text
@@ -95,7 +96,9 @@ def read_tree(root: Element, folder: Path) -> tuple[Description, list[tuple[Elem
         title=read_title(programme),
         structure=structure.read(reading),
         omissions=read_omissions(root, media.tick),
-        **{name: outcomes[name] for name in SECTIONS},
+        shot_categories=shot_categories.read(reading),
+        reviewed=read_reviewed(metadata_of(root)),
+        **outcomes,
     )
     return description, reading.asset_files
 

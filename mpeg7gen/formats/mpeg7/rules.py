@@ -7,7 +7,7 @@ from mpeg7gen.formats.mpeg7 import regions
 from mpeg7gen.formats.mpeg7.analyses import events, scenes, shots
 from mpeg7gen.formats.mpeg7.elements import Element, Fault, M, children
 from mpeg7gen.formats.mpeg7.media_information import read_video
-from mpeg7gen.formats.mpeg7.segments import SEGMENT_TAGS, read_ticks
+from mpeg7gen.formats.mpeg7.segments import SEGMENT_TAGS, is_a, read_ticks
 from mpeg7gen.formats.mpeg7.timelines import timeline_segments
 from mpeg7gen.model.regions import boxes_meet
 
@@ -23,7 +23,7 @@ def time_faults(programme: Element) -> Iterator[Fault]:
     edges = {edge for segment in timeline_segments([programme], shots.CRITERIA) for edge in read_ticks(segment)}
     for criteria in (scenes.CRITERIA, events.CRITERIA):
         for segment in timeline_segments([programme], criteria):
-            if not edges.issuperset(read_ticks(segment)):
+            if not is_a(segment, scenes.STORY) and not edges.issuperset(read_ticks(segment)):
                 yield Fault(segment, "a scene or event must start and end on the edge of a shot or transition")
 
 

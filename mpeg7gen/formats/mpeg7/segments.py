@@ -13,6 +13,7 @@ from mpeg7gen.formats.mpeg7.elements import (
     child,
     children,
     name_of,
+    optional,
     text_of,
     value_of,
     whole_number,
@@ -40,6 +41,20 @@ def zero_to_one(text: str) -> float:
     if not 0 <= (number := float(text)) <= 1:
         raise ValueError("expected a number from 0 to 1")
     return number
+
+
+def add_title(segment: Element, title: str | None) -> None:
+    if title is not None:
+        add(add(add(segment, "CreationInformation"), "Creation"), "Title", title)
+
+
+def read_title(segment: Element) -> str | None:
+    """A cataloguer may have added titles of other types, such as that of the series."""
+    information = optional(segment, "CreationInformation")
+    if information is None:
+        return None
+    titles = children(child(information, "Creation"), "Title")
+    return next((text_of(title) for title in titles if title.get("type", "main") == "main"), None)
 
 
 def add_note(segment: Element, kind: str, text: object) -> Element:
@@ -75,6 +90,13 @@ def note(segment: Element, kind: str) -> Element:
 
 def label(segment: Element, kind: str) -> Element:
     return child(annotation(segment, kind), "StructuredAnnotation", "WhatObject")
+
+
+def labels(segment: Element, kind: str) -> Iterator[tuple[Element, float]]:
+    """Each term of this kind, with its confidence."""
+    for each in children(segment, "TextAnnotation"):
+        if each.get("type") == kind:
+            yield child(each, "StructuredAnnotation", "WhatObject"), value_of(each, zero_to_one, "confidence")
 
 
 def label_confidence(segment: Element, kind: str) -> float:

@@ -6,7 +6,13 @@ from enum import StrEnum
 from mpeg7gen.formats.mpeg7.analyses import SECTIONS
 from mpeg7gen.formats.mpeg7.context import Reading
 from mpeg7gen.formats.mpeg7.elements import Element, Fault, add, children, text_of, whole_number
-from mpeg7gen.formats.mpeg7.instruments import add_instrument, instruments, setting_text, setting_value
+from mpeg7gen.formats.mpeg7.instruments import (
+    add_instrument,
+    instruments,
+    optional_setting,
+    setting_text,
+    setting_value,
+)
 from mpeg7gen.model.description import ANALYSIS_NAMES, Description, Failed, ModelUse, NotAnalysed, Outcome
 
 _MODEL = "model:"
@@ -24,6 +30,8 @@ def add_statuses(metadata: Element, description: Description) -> None:
         name: add_instrument(metadata, "Analysis", name, **_settings(name, outcome))
         for name, outcome in description.outcomes.items()
     }
+    for name in description.reviewed:
+        add(added[name], "Setting", name="reviewed", value="true")
     for model in description.provenance.models:
         if model.analysis not in added:
             raise Fault(None, f"the model {model.name!r} belongs to {model.analysis!r}, which is not an analysis")
@@ -47,6 +55,11 @@ def read_failed(metadata: Element) -> tuple[str, ...]:
     return tuple(name for name, instrument in instruments(metadata, "Analysis") if _status(instrument) is Status.FAILED)
 
 
+def read_reviewed(metadata: Element) -> frozenset[str]:
+    marks = {name: optional_setting(each, "reviewed") for name, each in instruments(metadata, "Analysis")}
+    return frozenset(name for name, mark in marks.items() if mark is not None and text_of(mark, "value") == "true")
+
+
 def read_outcomes(metadata: Element, reading: Reading) -> dict[str, Outcome[object]]:
     outcomes: dict[str, Outcome[object]] = {}
     for name, instrument in instruments(metadata, "Analysis"):
@@ -61,11 +74,8 @@ def read_outcomes(metadata: Element, reading: Reading) -> dict[str, Outcome[obje
 
 
 def _read_outcome(name: str, instrument: Element, reading: Reading) -> Outcome[object]:
-    status, section = _status(instrument), SECTIONS.get(name)
-    if status is Status.FOUND and section is None:
-        raise Fault(instrument, f"the status of {name} is found, but this version of mpeg7gen knows no such results")
-    results = section.read(reading) if section else ()
-    count = section.count(results) if section else 0
+    status, results = _status(instrument), SECTIONS[name].read(reading)
+    count = SECTIONS[name].count(results)
     if bool(results) != (status is Status.FOUND):
         raise Fault(instrument, f"the status of {name} is {status}, but the document holds {count}")
     if status is Status.FAILED:

@@ -36,8 +36,10 @@ def own_term(scheme: str, name: str) -> Term:
     return Term(own_prefix(scheme) + quote(clean_text(name), safe=""), name)
 
 
-def add_term(parent: Element, tag: str, term: Term) -> None:
-    add(add(parent, tag, href=term.href), "Name", term.name)
+def add_term(parent: Element, tag: str, term: Term) -> Element:
+    added = add(parent, tag, href=term.href)
+    add(added, "Name", term.name)
+    return added
 
 
 def href_of(element: Element) -> str:

@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from mpeg7gen.formats.mpeg7.analyses import SECTIONS, structure
+from mpeg7gen.formats.mpeg7.analyses import SECTIONS, shot_categories, structure
 from mpeg7gen.formats.mpeg7.context import Writing
 from mpeg7gen.formats.mpeg7.digest import seal
 from mpeg7gen.formats.mpeg7.elements import NAMESPACE, XSI, Element, Fault, M, add
@@ -34,6 +34,8 @@ def _build(description: Description, xml_name: str) -> Element:
     for name, section in SECTIONS.items():
         if results := found(description.outcomes[name]):
             section.write(results, writing)
+        if name == "shots":
+            shot_categories.write(description.shot_categories, writing)
     if description.structure:
         structure.write(description.structure, writing)
     return root

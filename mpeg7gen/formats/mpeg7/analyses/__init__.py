@@ -6,15 +6,18 @@ from typing import Any, Generic
 
 from mpeg7gen.formats.mpeg7.analyses import (
     audio,
+    commercials,
     cues,
     events,
     faces,
+    genres,
     keyframes,
     motion,
     objects,
     scenes,
     shots,
     speech,
+    stories,
     summary,
     text,
 )
@@ -42,5 +45,8 @@ SECTIONS: dict[str, Section[Any]] = {
     "speech": Section(speech.write, speech.read),
     "scenes": Section(scenes.write, scenes.read),
     "events": Section(events.write, events.read),
+    "commercials": Section(commercials.write, commercials.read),
+    "stories": Section(stories.write, stories.read),
+    "genres": Section(genres.write, genres.read),
     "summary": Section(summary.write, summary.read, summary.count),
 }

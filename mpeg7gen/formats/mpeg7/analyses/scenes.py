@@ -1,13 +1,14 @@
 """Scenes."""
 
 from mpeg7gen.formats.mpeg7.context import Reading, Writing
-from mpeg7gen.formats.mpeg7.segments import add_time, read_confidence, read_span, require_unit
+from mpeg7gen.formats.mpeg7.segments import add_time, is_a, read_confidence, read_span, require_unit
 from mpeg7gen.formats.mpeg7.terms import decomposition_criteria, structural_unit
 from mpeg7gen.formats.mpeg7.timelines import add_segment, add_timeline, timeline_segments
 from mpeg7gen.model.scenes import Scene
 
 CRITERIA = decomposition_criteria("50")
 SCENE = structural_unit("20", "Scene")
+STORY = structural_unit("21", "Story")  # the profile gives stories the same criteria
 
 
 def write(scenes: tuple[Scene, ...], writing: Writing) -> None:
@@ -21,6 +22,7 @@ def write(scenes: tuple[Scene, ...], writing: Writing) -> None:
 def read(reading: Reading) -> tuple[Scene, ...]:
     scenes = []
     for segment in timeline_segments([reading.programme], CRITERIA):
-        require_unit(segment, SCENE)
-        scenes.append(Scene(read_span(segment, reading.tick), read_confidence(segment)))
+        if not is_a(segment, STORY):
+            require_unit(segment, SCENE)
+            scenes.append(Scene(read_span(segment, reading.tick), read_confidence(segment)))
     return tuple(scenes)

@@ -1,0 +1,1 @@
+"""The index, search, web pages and OAI-PMH. It reads descriptions, and never analyses."""

@@ -1,0 +1,5 @@
+"""The commands of the catalogue layer."""
+
+import click
+
+COMMANDS: list[click.Command] = []

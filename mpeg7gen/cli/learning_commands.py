@@ -1,0 +1,5 @@
+"""The commands of the learning layer."""
+
+import click
+
+COMMANDS: list[click.Command] = []
