@@ -15,6 +15,10 @@ class Unwritable(FileError):
     """The destination is full, read-only or away. The master is not to blame."""
 
 
+class Unreachable(FileError):
+    """The source is away, or there is no room for a copy from it. The master is not to blame."""
+
+
 @contextmanager
 def naming_the_file(path: str | os.PathLike[str]) -> Iterator[None]:
     try:

@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote_to_bytes
@@ -11,6 +11,7 @@ from urllib.parse import unquote_to_bytes
 from mpeg7gen.formats.layout import XML_SUFFIX, assets_folder_name
 from mpeg7gen.ingest.faults import naming_the_file
 from mpeg7gen.ingest.file_kinds import is_hidden_or_temporary, is_plainly_not_media
+from mpeg7gen.ingest.result import Progress
 from mpeg7gen.ingest.source import Arrival, CaptionFile, Kinship, Listing
 from mpeg7gen.media.captions.sidecars import Sidecar, assign_sidecars, sha256_of
 from mpeg7gen.model.errors import FileError
@@ -52,14 +53,14 @@ class FolderSource:
         except FileError:
             return False
 
-    def fetch(self, arrival: Arrival) -> Path:
-        return Path(arrival.location)
+    def fetch(self, arrival: Arrival, progress: Progress) -> AbstractContextManager[Path]:
+        return nullcontext(Path(arrival.location))
 
     def captions_sha256(self, arrival: Arrival) -> str | None:
         return sha256_of([file.sidecar for file in arrival.captions])
 
     def uri(self, arrival: Arrival) -> str:
-        return self.fetch(arrival).as_uri()
+        return Path(arrival.location).as_uri()
 
     def kinship(self, arrival: Arrival, uri: str) -> Kinship:
         if uri == self.uri(arrival):
@@ -67,7 +68,7 @@ class FolderSource:
         if not uri.startswith(_FILE_SCHEME):
             return Kinship.GONE  # a person has pointed the locator elsewhere
         try:
-            same = _identity(_path_of(uri)) == _identity(self.fetch(arrival))
+            same = _identity(_path_of(uri)) == _identity(Path(arrival.location))
         except (OSError, ValueError):
             return Kinship.GONE
         return Kinship.SAME if same else Kinship.OTHER

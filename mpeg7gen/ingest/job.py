@@ -85,7 +85,10 @@ def _describe(job: Job, progress: Progress) -> Result:
 
     from mpeg7gen.pipeline.run import describe_master  # loads the decoders
 
-    description = describe_master(job.source.fetch(job.arrival), job.order.settings, progress)
+    with job.source.fetch(job.arrival, progress) as path:
+        description = describe_master(path, job.order.settings, progress)
+    master = replace(description.master, uri=job.source.uri(job.arrival), change_marker=job.arrival.change_marker)
+    description = replace(description, master=master)
     _require_stillness(job)
     with destination.exclusive():
         # An analysis can take hours, in which a namesake may take the place or a person edit the description.
@@ -110,7 +113,7 @@ def _completed(job: Job, description: Description, place: str) -> tuple[Descript
 
 def _hash(job: Job, progress: Progress) -> str:
     progress("comparing", None)
-    with naming_the_file(job.arrival.location), job.source.fetch(job.arrival).open("rb") as master:
+    with job.source.fetch(job.arrival, progress) as path, naming_the_file(path), path.open("rb") as master:
         return hashlib.file_digest(master, "sha256").hexdigest()
 
 
