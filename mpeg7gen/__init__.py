@@ -63,10 +63,10 @@ def describe(
 
 
 def read(xml: str | os.PathLike[str]) -> Description:
-    """Read a description that mpeg7gen wrote."""
-    from mpeg7gen.formats import mpeg7
+    """Read a description that mpeg7gen wrote, or the shots and annotations of another system's."""
+    from mpeg7gen.formats.mpeg7.foreign import read_any
 
-    return mpeg7.read(Path(xml))
+    return read_any(Path(xml))
 
 
 def write(description: Description, xml: str | os.PathLike[str]) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeAlias, TypeVar
 
+from mpeg7gen.model.annotations import Annotation
 from mpeg7gen.model.assets import Asset
 from mpeg7gen.model.broadcast import Break, CategorisedShot, Story
 from mpeg7gen.model.cues import Cue
@@ -17,7 +18,7 @@ from mpeg7gen.model.shots import Shot
 from mpeg7gen.model.sound import Soundtrack, Utterance
 from mpeg7gen.model.summary import Summary
 from mpeg7gen.model.time import Span
-from mpeg7gen.model.version import FORMAT_VERSION, TOOL_VERSION
+from mpeg7gen.model.version import FOREIGN_FORMAT, FORMAT_VERSION, TOOL_VERSION
 
 # Every description gives a status for each of these. Each is a field of `Description`.
 ANALYSIS_NAMES = (
@@ -103,6 +104,12 @@ class Description:
     omissions: tuple[Omission, ...] = ()  # sorted
     shot_categories: tuple[CategorisedShot, ...] = ()  # come with `stories`
     reviewed: frozenset[str] = frozenset()  # the analyses whose results a person has corrected
+    annotations: tuple[Annotation, ...] = ()  # only in another system's description
+
+    @property
+    def is_foreign(self) -> bool:
+        """Another system wrote it, so it has no tracks, checksum or creation time."""
+        return self.provenance.format_version == FOREIGN_FORMAT
 
     @property
     def outcomes(self) -> dict[str, Outcome[object]]:

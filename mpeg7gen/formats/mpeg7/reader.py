@@ -22,7 +22,7 @@ from mpeg7gen.formats.mpeg7.metadata import (
     read_provenance,
     tool_of,
 )
-from mpeg7gen.formats.mpeg7.parsing import parse, parse_file
+from mpeg7gen.formats.mpeg7.parsing import NotMpeg7, parse, parse_file
 from mpeg7gen.formats.mpeg7.programme import programme_of, read_media
 from mpeg7gen.formats.mpeg7.rules import time_faults
 from mpeg7gen.formats.mpeg7.segments import read_title
@@ -35,6 +35,10 @@ from mpeg7gen.model.version import FORMAT_VERSION
 
 class NewerFormat(InvalidDescription):
     """A description from a later release. It is not damaged, so it should not be replaced."""
+
+
+class OtherXml(InvalidDescription):
+    """Well-formed XML that is not MPEG-7 at all."""
 
 
 class _NewerFormatFault(Fault):
@@ -55,18 +59,21 @@ class Record:
 
 def read(xml: Path, content: bytes | None = None) -> Description:
     """The assets are not opened, so a description can be read without them. With `content`, nor is the XML."""
-    with _naming_the_file(xml):
-        root = parse_file(xml) if content is None else parse(content)
-        check_format_version(root)
-        for fault in time_faults(programme_of(root)):
-            raise fault
-        description, _ = read_tree(root, xml.absolute().parent)
-        return description
+    with naming_the_file(xml):
+        return read_root(parse_file(xml) if content is None else parse(content), xml)
+
+
+def read_root(root: Element, xml: Path) -> Description:
+    check_format_version(root)
+    for fault in time_faults(programme_of(root)):
+        raise fault
+    description, _ = read_tree(root, xml.absolute().parent)
+    return description
 
 
 def read_record(xml: Path, content: bytes | None = None) -> Record:
     """The results are not looked at, so an edit that spoils them still shows as an edit."""
-    with _naming_the_file(xml):
+    with naming_the_file(xml):
         root = parse_file(xml, keep_comments=True) if content is None else parse(content, keep_comments=True)
         check_format_version(root)
         edited = is_edited(root)
@@ -112,9 +119,9 @@ def check_format_version(root: Element) -> None:
 
 
 @contextmanager
-def _naming_the_file(xml: Path) -> Iterator[None]:
+def naming_the_file(xml: Path) -> Iterator[None]:
     try:
         yield
     except Fault as fault:
-        error = NewerFormat if isinstance(fault, _NewerFormatFault) else InvalidDescription
+        error = {_NewerFormatFault: NewerFormat, NotMpeg7: OtherXml}.get(type(fault), InvalidDescription)
         raise error(xml, f"line {fault.line}: {fault.cause}" if fault.line else fault.cause) from fault

@@ -16,6 +16,10 @@ _DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 
 def render(description: Description, xml_name: str) -> bytes:
     """`xml_name` is the name that the file will have, from which the assets' URLs follow. `write` also validates."""
+    if description.is_foreign:
+        raise InvalidDescription(
+            xml_name, "another system's description lacks the facts that ours need; export it instead"
+        )
     try:
         root = _build(description, xml_name)
     except Fault as fault:
