@@ -8,10 +8,11 @@ from pathlib import Path
 
 from mpeg7gen.model.description import Description
 from mpeg7gen.model.errors import Mpeg7genError
-from mpeg7gen.model.settings import Settings
+from mpeg7gen.model.settings import CPU, Settings
+from mpeg7gen.model.timings import Timings
 from mpeg7gen.model.version import TOOL_VERSION
 
-__all__ = ["Description", "Mpeg7genError", "describe", "read", "write"]
+__all__ = ["Description", "Mpeg7genError", "Timings", "describe", "read", "write"]
 __version__ = TOOL_VERSION
 
 
@@ -31,10 +32,13 @@ def describe(
     story_method: str | None = None,
     story_rules: str | os.PathLike[str] | None = None,
     genre_vocabulary: str | os.PathLike[str] | None = None,
+    device: str = CPU,
+    timings: Timings | None = None,
 ) -> Description:
     """Analyse one media file. Nothing is written. The keywords are the options of the command line.
 
     `model` is a text such as "speech=small", or a mapping such as `{"speech": "small"}`, and so is `summary_weights`.
+    The time that each stage and analysis takes is added to `timings`.
     """
     from mpeg7gen.ingest.model_choices import model_choices
     from mpeg7gen.ingest.word_lists import split_words
@@ -58,8 +62,9 @@ def describe(
         story_method=story_method,
         story_rules=Path(story_rules) if story_rules else None,
         genre_vocabulary=Path(genre_vocabulary) if genre_vocabulary else None,
+        device=device,
     )
-    return describe_master(Path(path), settings)
+    return describe_master(Path(path), settings, timings=timings)
 
 
 def read(xml: str | os.PathLike[str]) -> Description:

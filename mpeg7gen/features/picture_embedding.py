@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7gen.media.cores import network_threads
 from mpeg7gen.media.planes import Pixels
 from mpeg7gen.weights.onnx_session import open_session
 from mpeg7gen.weights.pretrained import obtain
@@ -20,7 +21,7 @@ class PictureEmbedder:
     """Takes BGR pictures of any size, and stretches each to `size`. Time grows with that size's area."""
 
     def __init__(self, models_folder: Path | None) -> None:
-        self._session = open_session(obtain(RESNET, models_folder) / GRAPH_FILE)
+        self._session = open_session(obtain(RESNET, models_folder) / GRAPH_FILE, network_threads())
 
     def embed(self, pictures: Sequence[Pixels], size: tuple[int, int] = WHOLE_PICTURE) -> NDArray[np.float32]:
         """One unit vector a picture, so that a dot product is a similarity from 0 to 1."""

@@ -1,13 +1,11 @@
 """A video decoder that survives bad packets and says which packet each picture came from."""
 
-import math
-import os
-from functools import cache
 from pathlib import Path
 
 import av
 
 from mpeg7gen.media import limits
+from mpeg7gen.media.cores import usable_cores
 from mpeg7gen.media.packets import Packet
 
 # A picture's tag is its packet's ordinal times this, plus the number of pictures that the packet gave before it.
@@ -15,17 +13,6 @@ TAGS_PER_PACKET = 256
 
 _MAX_THREADS = 16
 _PIXELS_IN_FLIGHT = 128_000_000  # each frame thread holds pictures of its own
-
-
-@cache
-def usable_cores() -> int:
-    """The cores that this process may run on, capped by its container's CPU quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    try:
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        return min(cores, math.ceil(int(quota) / int(period)))
-    except (OSError, ValueError):  # no control group, or the quota is "max"
-        return cores
 
 
 def threads_for(width: int, height: int) -> int:

@@ -15,6 +15,7 @@ SHIPPED = "default"
 TRAINABLE = ("audio", "commercials", "genres", "stories")
 MODEL_NAMES = {"speech": ("base", "tiny", "small"), **dict.fromkeys(TRAINABLE, (SHIPPED,))}
 STORY_METHODS = ("hmm", "rules")
+DEVICES = CPU, CUDA = "cpu", "cuda"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ class Settings:
     story_method: str | None = None  # None: the better one, or the rules if they are given
     story_rules: Path | None = None
     genre_vocabulary: Path | None = None
+    device: str = CPU  # where the large networks run
 
     def __post_init__(self) -> None:
         for name in (*self.only, *self.skip):
@@ -46,6 +48,8 @@ class Settings:
         if self.story_method not in (None, *STORY_METHODS):
             choices = " or ".join(STORY_METHODS)
             raise SettingsError(f"there is no story method called {self.story_method!r}; choose {choices}")
+        if self.device not in DEVICES:
+            raise SettingsError(f"there is no device called {self.device!r}; choose {' or '.join(DEVICES)}")
         for kind, _ in self.model:
             if kind not in MODEL_NAMES:
                 raise SettingsError(f"there is no kind of model called {kind!r}; choose from {', '.join(MODEL_NAMES)}")
@@ -59,6 +63,6 @@ class Settings:
         defaults = asdict(Settings())
         chosen = asdict(self) | {"only": tuple(sorted(set(self.only))), "skip": tuple(sorted(set(self.skip)))}
         chosen["model"] = tuple(sorted(pair for pair in dict(self.model).items() if pair[1] != MODEL_NAMES[pair[0]][0]))
-        del chosen["models_folder"]  # it does not change what is written
+        del chosen["models_folder"], chosen["device"]  # they do not change what is written
         changed = {name: value for name, value in chosen.items() if value != defaults[name]}
         return hashlib.sha256(json.dumps(changed, sort_keys=True, default=str).encode()).hexdigest()[:16]

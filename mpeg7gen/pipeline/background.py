@@ -3,7 +3,10 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from typing import Any, TypeVar
+
+from mpeg7gen.pipeline.stopwatch import Stopwatch
 
 Result = TypeVar("Result")
 
@@ -11,14 +14,16 @@ Result = TypeVar("Result")
 class Background:
     """Tasks run one after another, so a task may ask for the result of an earlier one."""
 
-    def __init__(self) -> None:
+    def __init__(self, stopwatch: Stopwatch) -> None:
+        self._stopwatch = stopwatch
         self._executor = ThreadPoolExecutor(max_workers=1)
         self._tasks: list[Future[Any]] = []
         self._closed = threading.Event()
         self._share = 0.0
 
     def submit(self, task: Callable[[], Result]) -> Future[Result]:
-        self._tasks.append(future := self._executor.submit(task))
+        future = self._executor.submit(copy_context().run, self._stopwatch.timed(task))  # the context holds the device
+        self._tasks.append(future)
         return future
 
     def checkpoint(self, share: float) -> None:

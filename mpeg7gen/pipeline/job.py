@@ -13,8 +13,10 @@ from mpeg7gen.model.description import ModelUse, NotAnalysed, Omission, Outcome,
 from mpeg7gen.model.scenes import Structure
 from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.shots import Shot
+from mpeg7gen.model.timings import Timings
 from mpeg7gen.pipeline.background import Background
 from mpeg7gen.pipeline.spool import Spool
+from mpeg7gen.pipeline.stopwatch import Stopwatch
 from mpeg7gen.weights.fitted import Arrays
 
 Result = TypeVar("Result")
@@ -44,14 +46,15 @@ class Extractor(Protocol[Measured]):
 class Feed(Generic[Result]):
     """An extractor at work. Its fault is kept for whoever asks for the result, so that the stage carries on."""
 
-    def __init__(self, extractor: Extractor[Result]) -> None:
+    def __init__(self, extractor: Extractor[Result], stopwatch: Stopwatch) -> None:
         self._extractor = extractor
+        self._add = stopwatch.timed(extractor.add)
         self._fault: Exception | None = None
 
     def add(self, frame: Frame) -> None:
         if self._fault is None:
             try:
-                self._extractor.add(frame)
+                self._add(frame)
             except Exception as fault:
                 self._fault = fault
 
@@ -63,7 +66,7 @@ class Feed(Generic[Result]):
 
 
 class Job:
-    def __init__(self, reader: MasterReader, settings: Settings) -> None:
+    def __init__(self, reader: MasterReader, settings: Settings, timings: Timings | None = None) -> None:
         self.reader = reader
         self.settings = settings
         self.outcomes: dict[str, Outcome[Any]] = {}
@@ -72,7 +75,8 @@ class Job:
         self.structure: Structure | None = None
         self.shot_categories: tuple[CategorisedShot, ...] = ()
         self.evidence: dict[str, Arrays] = {}  # by analysis: all that its fitted model decides from
-        self.background = Background()
+        self.stopwatch = Stopwatch(timings)
+        self.background = Background(self.stopwatch)
         self._shared: dict[object, Any] = {}
         self.scan_feeds: dict[object, Feed[Any]] = {}
         self.close_look_feeds: defaultdict[int, list[Feed[Any]]] = defaultdict(list)
@@ -86,11 +90,11 @@ class Job:
     def scan_with(self, make_extractor: Callable[[], Extractor[Result]]) -> Feed[Result]:
         """Analyses that name the same extractor share it."""
         if make_extractor not in self.scan_feeds:
-            self.scan_feeds[make_extractor] = Feed(make_extractor())
+            self.scan_feeds[make_extractor] = Feed(make_extractor(), self.stopwatch)
         return self.scan_feeds[make_extractor]
 
     def look_at(self, indices: Iterable[int], extractor: Extractor[Result]) -> Feed[Result]:
-        feed = Feed(extractor)
+        feed = Feed(extractor, self.stopwatch)
         for index in set(indices):
             self.close_look_feeds[index].append(feed)
         return feed

@@ -17,10 +17,13 @@ from mpeg7gen.model.description import Description, Failed, NotAnalysed, Provena
 from mpeg7gen.model.errors import Mpeg7genError, UnreadableMedia
 from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.text import clean_text
+from mpeg7gen.model.timings import Timings
 from mpeg7gen.pipeline.ahead import read_ahead
 from mpeg7gen.pipeline.job import Job, Steps
 from mpeg7gen.pipeline.master import MasterDigest
+from mpeg7gen.pipeline.stopwatch import Stopwatch
 from mpeg7gen.pipeline.table import ANALYSES, select
+from mpeg7gen.weights.device import running_on
 from mpeg7gen.weights.fitted import Arrays
 
 Progress = Callable[[str, float | None], None]  # the stage, and the share of it that is done
@@ -28,32 +31,46 @@ Progress = Callable[[str, float | None], None]  # the stage, and the share of it
 _LARGE_BLOCK = 24 << 20
 
 
-def describe_master(path: Path, settings: Settings, progress: Progress | None = None) -> Description:
-    return analyse_master(path, settings, progress)[0]
+def describe_master(
+    path: Path, settings: Settings, progress: Progress | None = None, timings: Timings | None = None
+) -> Description:
+    return analyse_master(path, settings, progress, timings)[0]
 
 
 def analyse_master(
-    path: Path, settings: Settings, progress: Progress | None = None
+    path: Path, settings: Settings, progress: Progress | None = None, timings: Timings | None = None
 ) -> tuple[Description, dict[str, Arrays]]:
     """The description, and by analysis the evidence that a model can be trained on."""
-    report = progress or (lambda stage, share: None)
-    chosen = select(settings)
-    reader = MasterReader(path, allow_truncated=settings.allow_truncated)
-    digest = MasterDigest(path)
-    # Hashed before they are read, so that a later change shows.
-    captions = captions_sha256(path) if "speech" in chosen else None
-    job = Job(reader, settings)
+    with running_on(settings.device):
+        return _analyse(path, settings, progress or (lambda stage, share: None), timings)
+
+
+def _analyse(
+    path: Path, settings: Settings, report: Progress, timings: Timings | None
+) -> tuple[Description, dict[str, Arrays]]:
+    chosen, stage = select(settings), Stopwatch(timings).stage
+    with stage("starting"):
+        reader = MasterReader(path, allow_truncated=settings.allow_truncated)
+        digest = MasterDigest(path)
+        # Hashed before they are read, so that a later change shows.
+        captions = captions_sha256(path) if "speech" in chosen else None
+    job = Job(reader, settings, timings)
     # Once glibc has freed a block this large, it reuses smaller ones instead of asking the system for fresh pages.
     np.empty(_LARGE_BLOCK, np.uint8)
     running = {name: _start(name, job) for name in chosen}
     try:
         with _cores_left_to_the_decoder(), closing(job):
-            _advance(running, job)
-            _scan(job, digest, report)
-            _advance(running, job)
-            _look_closely(job, report)
-            job.background.wait(lambda share: report("listening", share))
-            _advance(running, job)
+            with stage("starting"):
+                _advance(running, job)
+            with stage("scanning"):
+                _scan(job, digest, report)
+                _advance(running, job)
+            with stage("looking closely"):
+                _look_closely(job, report)
+            with stage("listening"):
+                job.background.wait(lambda share: report("listening", share))
+            with stage("concluding"):
+                _advance(running, job)
     except UnreadableMedia:
         digest.check_unchanged()  # a file that is still being copied is not broken
         raise
@@ -72,9 +89,10 @@ def _start(name: str, job: Job) -> Steps[Any]:
 
 def _advance(running: dict[str, Steps[Any]], job: Job) -> None:
     for name, steps in list(running.items()):
+        job.stopwatch.analysis = name
         try:
             if (lack := _unmet_need(name, running, job)) is None:
-                next(steps)
+                job.stopwatch.timed(steps.__next__)()
                 continue
             job.outcomes[name] = lack
         except StopIteration as finished:

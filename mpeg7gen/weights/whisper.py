@@ -9,6 +9,7 @@ from typing import Any
 
 from mpeg7gen.model.errors import UnusableModel
 from mpeg7gen.model.text import clean_text
+from mpeg7gen.weights.device import current_device
 from mpeg7gen.weights.pretrained import Pretrained, kept, obtain, sha256_of
 
 _WEIGHTS = "model.bin"
@@ -52,15 +53,19 @@ def find_whisper(choice: str, models_folder: Path | None) -> WhisperFiles:
     return WhisperFiles(name, version, kept(f"whisper-{version}-1", models_folder, partial(_convert, folder)))
 
 
-@lru_cache(maxsize=1)
 def load_whisper(files: WhisperFiles, threads: int) -> WhisperModel:
     """Kept for the life of the process, so that the next master finds it warm."""
+    return _load(files, threads, current_device())
+
+
+@lru_cache(maxsize=1)
+def _load(files: WhisperFiles, threads: int, device: str) -> WhisperModel:
     # Without this cache, the encoder spends a third of its time on getting the same memory from the system again.
     os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "160")
     from ctranslate2.models import Whisper
 
     try:
-        network = Whisper(str(files.folder), compute_type="int8", intra_threads=threads)
+        network = Whisper(str(files.folder), device=device, compute_type="int8", intra_threads=threads)
         if (listed := files.folder / "vocabulary.json").exists():
             tokens = json.loads(listed.read_bytes())
         else:

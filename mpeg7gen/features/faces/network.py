@@ -28,7 +28,7 @@ class Network:
     def __init__(self, arrays: Mapping[str, Floats]) -> None:
         with tempfile.TemporaryDirectory() as folder:
             _write_graph(arrays, path := Path(folder, "faces.onnx"))
-            self._session = open_session(path)
+            self._session = open_session(path, tiny=True)
 
     def __call__(self, pictures: Pixels) -> Floats:
         """From BGR (pictures, height, width, 3) to (pictures, cells, OUTPUTS)."""

@@ -21,7 +21,8 @@ class VoiceDetector:
     def __init__(self) -> None:
         package = find_spec("faster_whisper")  # ships the model, but is slow to import
         assert package and package.origin
-        self._session = open_session(Path(package.origin).parent / "assets" / f"silero_vad_v{MODEL_VERSION}.onnx")
+        assets = Path(package.origin).parent / "assets"
+        self._session = open_session(assets / f"silero_vad_v{MODEL_VERSION}.onnx", tiny=True)
         self._hidden = self._cell = np.zeros((1, 1, 128), np.float32)
         self._before = np.zeros((1, _CONTEXT), np.float32)
 

@@ -57,7 +57,7 @@ class Whisper:
     def encode(self, samples: NDArray[np.float32]) -> Encoding:
         loudest = float(np.abs(samples).max(initial=0))
         spectrogram = log_mel(samples * max(1, 0.25 / max(loudest, 1e-4)), self._network.n_mels)
-        rows = np.array(self._network.encode(self._tensor(spectrogram[None])))[0]
+        rows = np.array(self._network.encode(self._tensor(spectrogram[None]), to_cpu=True))[0]
         return Encoding(rows, min(max(1, len(samples) // (2 * HOP)), len(rows)))
 
     def language_chances(self, encoding: Encoding) -> NDArray[np.float64]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 
 from mpeg7gen.features.text.rectangle import Rectangle
+from mpeg7gen.media.cores import network_threads
 from mpeg7gen.media.planes import Pixels
 from mpeg7gen.weights.ocr import DETECTOR, RECOGNISER, network_file
 from mpeg7gen.weights.onnx_session import open_session
@@ -89,7 +90,8 @@ def _run(network: str, picture: Pixels, width: int, height: int) -> NDArray[np.f
     return np.asarray(_session(network).run(None, {"x": batch})[0][0])
 
 
-@cache
 def _session(network: str) -> InferenceSession:
-    """Finding the file anew would take longer than a probe."""
-    return open_session(network_file(network))
+    return open_session(_network_file(network), network_threads())
+
+
+_network_file = cache(network_file)  # finding it anew would take longer than a probe

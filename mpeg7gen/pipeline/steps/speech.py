@@ -9,7 +9,7 @@ from mpeg7gen.analysis.speech.voice import Stretch, find_voice
 from mpeg7gen.features.speech.whisper import Whisper
 from mpeg7gen.media.captions.reading import embedded_tracks, sidecar_tracks
 from mpeg7gen.media.captions.track import CaptionTrack
-from mpeg7gen.media.decoder import usable_cores
+from mpeg7gen.media.cores import usable_cores
 from mpeg7gen.model.description import ModelUse
 from mpeg7gen.model.languages import base_language, language_tag
 from mpeg7gen.model.settings import MODEL_NAMES, Settings
