@@ -1,4 +1,4 @@
-"""The sound and text that are read in the same pass as the pictures, when an analysis asks for them."""
+"""The sound, text and splice marks that are read in the same pass as the pictures, when an analysis asks for them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +12,7 @@ from av.stream import Stream
 from mpeg7gen.media.embedded import CLOSED_CAPTIONS, EmbeddedText, TextPacket
 from mpeg7gen.media.header import Header, disposition_of, language_of
 from mpeg7gen.media.packets import Packet
+from mpeg7gen.media.scte35 import SpliceLog, splice_streams
 from mpeg7gen.media.sound_decoder import SoundBlock, TrackDecoder
 
 _IS_608_FIELD = 0b100, 0b101  # a triplet's valid bit and its type
@@ -23,6 +24,7 @@ class Wishes:
     tracks: Sequence[int] = ()  # counted from 1
     begin_sound: Callable[[], Callable[[SoundBlock], None]] | None = None  # gives the receiver for one pass
     text: bool = False
+    splices: bool = False
 
 
 class Companions:
@@ -47,6 +49,9 @@ class Companions:
                 tags = language_of(subtitles), disposition_of(subtitles), context.extradata or b""
                 self._texts[subtitles.index] = EmbeddedText(context.codec.canonical_name, *tags), []
                 self.streams.append(subtitles)
+        self.splices = SpliceLog()
+        if wishes.splices and header.video:
+            self.streams += splice_streams(container, header.video.index)
 
     def add(self, packet: Packet, ordinal: int = 0) -> None:
         """`ordinal` counts the video packets that came before."""
@@ -57,6 +62,8 @@ class Companions:
             unit = float(packet.time_base or 0)
             text.packets.append(TextPacket(packet.pts * unit, (packet.duration or 0) * unit or None, bytes(packet)))
             ordinals.append(ordinal)
+        elif packet.stream.type == "data":
+            self.splices.add(bytes(packet), ordinal)
 
     def add_picture(self, picture: av.VideoFrame, seconds: float) -> None:
         # The frame's own `side_data` would tie it in a cycle, and so keep its pixels until the next collection.

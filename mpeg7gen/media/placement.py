@@ -37,7 +37,7 @@ class PictureClock:
         for stretch in stretches:
             era = self._era_of(stretch.stamp, stretch.ordinal)
             start, earliest = stretch.stamp + era.offset, era.start
-            before, beside, after = (self._picture_time(stretch.ordinal, step) for step in (-1, 0, 1))
+            before, beside, after = (self.picture_time(stretch.ordinal, step) for step in (-1, 0, 1))
             if self._may_jump and not before - LONGEST_GAP - stretch.seconds <= start <= after + LONGEST_GAP:
                 # Its clock is not the picture's, so it follows the sound before it.
                 start, earliest = beside if end is None else end + kept_gap(stretch, may_jump=True), 0.0
@@ -46,11 +46,11 @@ class PictureClock:
 
     def _era_of(self, stamp: float, ordinal: int) -> Era:
         """A clock that went back repeats its stamps, so the era is the one that puts it nearest to its picture."""
-        beside = self._picture_time(ordinal)
+        beside = self.picture_time(ordinal)
         after = bisect_right(self._eras, beside, key=lambda era: era.start)
         return min(self._eras[max(0, after - 2) : after + 2], key=lambda era: abs(stamp + era.offset - beside))
 
-    def _picture_time(self, ordinal: int, step: int = 0) -> float:
+    def picture_time(self, ordinal: int, step: int = 0) -> float:
         index = bisect_left(self._tags, ordinal * TAGS_PER_PACKET) + step  # reordering blurs this by a few frames
         return self._times[min(max(index, 0), len(self._times) - 1)]
 

@@ -14,6 +14,7 @@ from mpeg7gen.media.header import VideoHeader, read_header
 from mpeg7gen.media.opening import media_signature, open_container, read_head
 from mpeg7gen.media.placement import PictureClock, Placement
 from mpeg7gen.media.scan import ScanRecord, VideoScan, halvings_for
+from mpeg7gen.media.scte35 import SpliceMark
 from mpeg7gen.media.sound import Reached, scan_sound
 from mpeg7gen.media.sound_decoder import SoundBlock
 from mpeg7gen.media.truncation import Copy
@@ -40,6 +41,7 @@ class MasterReader:
         self._truncation: str | None = None
         self._close_look: CloseLook | None = None
         self._wishes = Wishes()
+        self.splice_marks: list[SpliceMark] = []
         signature = media_signature(path, read_head(path))
         self._copy = Copy(path, signature.name if signature else None)
         self._note_truncation(self._copy.check_structure())
@@ -63,6 +65,10 @@ class MasterReader:
     def collect_embedded_text(self) -> None:
         """Has the scan fill `embedded_text`."""
         self._wishes.text = True
+
+    def collect_splice_marks(self) -> None:
+        """Has the scan fill `splice_marks`."""
+        self._wishes.splices = True
 
     def scan(self, reached: Reached = lambda seconds: None) -> Generator[Frame, None, None]:
         """Every frame once, in order of showing. Pictures may be smaller and rougher than `fetch` gives them.
@@ -109,6 +115,7 @@ class MasterReader:
         clock = PictureClock(record.eras, record.times, record.tags, may_jump=self._header.clock_may_jump)
         self.sound_placements = {track: clock.place(sound.stretches) for track, sound in companions.tracks.items()}
         self.embedded_text = companions.embedded_text(clock.mend)
+        self.splice_marks = companions.splices.marks(clock)
         findings = sum_up(self._header, video, record)
         self._close_look = CloseLook(self.path, self._header, video, record)
         self._display = record.looks[0].display
