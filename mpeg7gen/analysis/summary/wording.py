@@ -54,13 +54,13 @@ class Sentence:
 
 class Transcript:
     def __init__(self, utterances: Sequence[Utterance]) -> None:
-        self._has_stops = sum(bool(_HAS_STOP.search(each.words)) for each in utterances) > len(utterances) / 10
-        self.passages = list(_passages(utterances, has_stops=self._has_stops))  # each of one or more whole sentences
+        self.has_stops = sum(bool(_HAS_STOP.search(each.words)) for each in utterances) > len(utterances) / 10
+        self.passages = list(_passages(utterances, has_stops=self.has_stops))  # each of one or more whole sentences
         sentences = [
             Sentence(passage.span, words, passage.language, passage.confidence)
             for passage in self.passages
             if passage.confidence >= CONFIDENT
-            for words in _BREAK.split(passage.words)
+            for words in split_sentences(passage.words)
         ]
         distinct = list({sentence.words: sentence for sentence in reversed(sentences)}.values())[::-1]
         self._sentences = distinct if sum(sentence.letters for sentence in distinct) >= _LEAST_LETTERS else []
@@ -139,7 +139,7 @@ class Transcript:
 
     def _is_statement(self, words: str) -> bool:
         """Chinese, Japanese and Thai are often written down with no full stops, one utterance to a sentence."""
-        is_whole = _is_whole(words) or (not self._has_stops and bool(UNSPACED.search(words)))
+        is_whole = _is_whole(words) or (not self.has_stops and bool(UNSPACED.search(words)))
         return is_whole and not _NO_STATEMENT.search(words)
 
     def _centrality(self, sentence: Sentence, covered: set[str]) -> float:
@@ -148,6 +148,10 @@ class Transcript:
         terms = {term.key: term for term in sentence.terms if self._counts[term.key] and term.key not in covered}
         weight = sum(math.log(0.3 + self._counts[key]) + 0.3 * term.is_name for key, term in terms.items())
         return (weight + 0.1 * (not self._counts)) / math.sqrt(20 + sentence.letters)
+
+
+def split_sentences(words: str) -> list[str]:
+    return _BREAK.split(words)
 
 
 def _adds_to(chosen: Sentence, other: Sentence, room: int) -> bool:
