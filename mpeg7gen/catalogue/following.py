@@ -1,0 +1,159 @@
+"""Brings the index up to date with the descriptions."""
+
+import hashlib
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from mpeg7gen.catalogue.entries import Rows, add_rows, remove_rows, rows_of
+from mpeg7gen.catalogue.index import Index, key_of
+from mpeg7gen.catalogue.mounts import out_of_reach
+from mpeg7gen.catalogue.privacy import without_paths
+from mpeg7gen.catalogue.records import read_description
+from mpeg7gen.formats.mpeg7.parsing import MAX_BYTES
+from mpeg7gen.model.assets import ASSETS_SUFFIX
+from mpeg7gen.model.errors import FileError
+from mpeg7gen.model.text import clean_text
+from mpeg7gen.storage.store import Entry, Store
+
+_BATCH_SECONDS = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    indexed: int = 0
+    deleted: int = 0
+    refused: tuple[FileError, ...] = ()  # met this time, and not tried again until they change
+    problem: str | None = None  # why the index may be behind; it names no storage path
+
+
+@dataclass(frozen=True, slots=True)
+class _Change:
+    name: str
+    marker: str | None = None  # None: the file has gone
+    digest: str | None = None
+    rows: Rows | None = None
+    refusal: str | None = None
+    only_touched: bool = False
+
+
+def update_index(index: Index, store: Store, progress: Callable[[float], None] = lambda share: None) -> Update:
+    """The caller has the index's turn. Raises `FileError` if the destination cannot be listed."""
+    try:
+        listed = {entry.name: entry for entry in store.entries(".xml") if _may_be_description(entry.name)}
+    except FileError as error:
+        _note_progress(index, 0, f"the destination cannot be reached: {without_paths(error.reason)}")
+        raise
+    rows = index.rows("SELECT name, marker, digest FROM records WHERE marker IS NOT NULL")
+    known = {os.fsdecode(row["name"]): row for row in rows}
+    held = out_of_reach(index, store.location, listed=listed, known=known)
+    gone = [_Change(name) for name in known if name not in listed and name not in held]
+    due = [entry for name, entry in listed.items() if name not in known or known[name]["marker"] != _marker(entry)]
+    due.sort(key=lambda entry: entry.modified)
+    problem = "the destination, or a part of it, looks like a mount that has dropped" if held else None
+    _note_progress(index, len(due), problem)
+    if gone:
+        _write(index, gone)
+
+    unread: list[FileError] = []
+
+    def changes() -> Iterator[_Change]:
+        for entry in due:
+            try:
+                yield _read(store, entry, known[entry.name]["digest"] if entry.name in known else None)
+            except FileError as error:  # no fault of its content, so it is tried again next time
+                unread.append(FileError(entry.name, without_paths(error.reason)))
+
+    done, indexed, refused = 0, 0, list[FileError]()
+    for batch in _batches(changes()):
+        _write(index, batch)
+        done += len(batch)
+        indexed += sum(change.rows is not None for change in batch)
+        refused += [FileError(change.name, change.refusal) for change in batch if change.refusal]
+        _note_progress(index, len(due) - done, problem)
+        progress(done / len(due))
+    if unread and not problem:
+        problem = clean_text(f"{unread[0]}" + (f" (and {len(unread) - 1} more)" if unread[1:] else ""))
+    _note_progress(index, 0, problem)
+    return Update(indexed, len(gone), tuple(refused), problem)
+
+
+def _may_be_description(name: str) -> bool:
+    return f"{ASSETS_SUFFIX}/" not in name
+
+
+def _marker(entry: Entry) -> str:
+    return f"{entry.size} {entry.change_marker}"
+
+
+def _read(store: Store, entry: Entry, last_digest: str | None) -> _Change:
+    name, marker = entry.name, _marker(entry)
+    if entry.size > MAX_BYTES:
+        return _Change(name, marker, refusal=f"larger than the limit of {MAX_BYTES >> 20} MiB for a description")
+    content = store.read(name)
+    digest = hashlib.sha256(content).hexdigest()
+    if digest == last_digest:
+        return _Change(name, marker, digest, only_touched=True)
+    try:
+        return _Change(name, marker, digest, rows_of(name, read_description(name, content)))
+    except Exception as error:  # one file must not keep the rest out of the catalogue
+        reason = error.reason if isinstance(error, FileError) else f"cannot be indexed ({error!r})"
+        return _Change(name, marker, digest, refusal=clean_text(without_paths(reason)))
+
+
+def _batches(changes: Iterable[_Change]) -> Iterator[list[_Change]]:
+    batch, began = [], time.monotonic()
+    for change in changes:
+        batch.append(change)
+        if time.monotonic() - began >= _BATCH_SECONDS:
+            yield batch
+            batch, began = [], time.monotonic()
+    if batch:
+        yield batch
+
+
+def _write(index: Index, changes: list[_Change]) -> None:
+    with index.transaction(writing=True) as tables:
+        added, stamped = {}, []
+        for change in changes:
+            record, was_shown = _enter(tables, change)
+            if change.only_touched:
+                continue
+            remove_rows(tables, record)
+            tables.execute(
+                "UPDATE records SET refusal = ?, deleted = ? WHERE id = ?", (change.refusal, not change.rows, record)
+            )
+            if change.rows:
+                added[record] = change.rows
+            if change.rows or was_shown:
+                stamped.append(record)
+        add_rows(tables, added)
+        tables.execute("UPDATE progress SET generation = generation + 1")
+        datestamp = _stamp(tables, stamped)
+    # A harvester that came in a later second, but before the commit, would never ask for that datestamp again.
+    if int(time.time()) > datestamp:
+        with index.transaction(writing=True) as tables:
+            _stamp(tables, stamped)
+
+
+def _enter(tables: sqlite3.Connection, change: _Change) -> tuple[int, bool]:
+    name = os.fsencode(change.name)
+    [(record, deleted)] = tables.execute(
+        "INSERT INTO records (key, name, folder, marker, digest) VALUES (?, ?, ?, ?, ?) "
+        "ON CONFLICT (key) DO UPDATE SET marker = excluded.marker, digest = excluded.digest RETURNING id, deleted",
+        (key_of(change.name), name, name.rpartition(b"/")[0], change.marker, change.digest),
+    )
+    return record, not deleted
+
+
+def _stamp(tables: sqlite3.Connection, records: list[int]) -> int:
+    now = int(time.time())
+    tables.executemany("UPDATE records SET datestamp = ? WHERE id = ?", [(now, record) for record in records])
+    return now
+
+
+def _note_progress(index: Index, waiting: int, problem: str | None) -> None:
+    sql = "UPDATE progress SET waiting = ?, problem = ? WHERE waiting != ? OR problem IS NOT ?"
+    index.rows(sql, [waiting, problem] * 2)
