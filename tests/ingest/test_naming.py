@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mpeg7gen.ingest.manifest import InvalidManifest, read_manifest
+from mpeg7gen.formats.tables import InvalidTable
+from mpeg7gen.ingest.manifest import read_manifest
 from mpeg7gen.ingest.naming import Naming
 from mpeg7gen.ingest.source import Arrival
 
@@ -59,7 +60,7 @@ def test_a_manifest_is_read_as_spreadsheets_save_it(manifest, text):
     ],
 )
 def test_a_doubtful_manifest_is_refused_with_its_cause(manifest, text, cause):
-    with pytest.raises(InvalidManifest, match=re.escape(cause)):
+    with pytest.raises(InvalidTable, match=re.escape(cause)):
         read_manifest(manifest(text, "cp1252"))
 
 
