@@ -3,8 +3,9 @@
 import os
 from urllib.parse import quote, unquote_to_bytes
 
+from mpeg7gen.model.assets import ASSETS_SUFFIX
+
 XML_SUFFIX = ".mpeg7.xml"
-ASSETS_SUFFIX = ".assets"
 
 
 def assets_folder_name(xml_name: str) -> str:

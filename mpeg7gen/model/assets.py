@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
+ASSETS_SUFFIX = ".assets"
 BLOCK_BYTES = 1 << 20
 
 

@@ -1,0 +1,1 @@
+from tests.servers import bucket, moto, seaweed  # noqa: F401
