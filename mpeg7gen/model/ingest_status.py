@@ -22,3 +22,5 @@ class IngestStatus:
     failed: int
     troubles: tuple[FileTrouble, ...] = ()  # latest first
     last_scan: datetime | None = None
+    watchers: int = 0  # that are running now
+    undelivered: int = 0  # webhook calls that no receiver has accepted yet
