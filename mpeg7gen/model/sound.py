@@ -16,6 +16,7 @@ class SoundKind(StrEnum):
 
 
 SPOKEN = frozenset({SoundKind.SPEECH, SoundKind.SPEECH_OVER_MUSIC})
+MUSICAL = frozenset({SoundKind.MUSIC, SoundKind.QUIET_MUSIC, SoundKind.SPEECH_OVER_MUSIC})
 
 
 @dataclass(frozen=True, slots=True)
