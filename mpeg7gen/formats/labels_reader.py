@@ -128,10 +128,9 @@ class LabelFile:
     def _apart(self, labels: list[Label], lines: dict[Label, int]) -> Iterator[Label]:
         for label, after in pairwise(labels):
             if label.span.end - after.span.start > _ROUNDING or label.span.start == after.span.start:
-                cause = (
-                    f"the {label.kind} ends at {seconds(label.span.end)}, after the one on line {lines[after]} starts"
-                )
-                raise InvalidTable(self.path, f"line {lines[label]}: {cause} ({seconds(after.span.start)})")
+                end, start = seconds(label.span.end), seconds(after.span.start)
+                cause = f"the {label.kind} ends at {end}, but the next, on line {lines[after]}, starts at {start}"
+                raise InvalidTable(self.path, f"line {lines[label]}: {cause}")
             yield replace(label, span=Span(label.span.start, min(label.span.end, after.span.start)))
         yield from labels[-1:]
 

@@ -1,1 +1,1 @@
-"""Scoring descriptions against labels."""
+"""Scoring descriptions against labels, correcting them, and fitting models to an archive's own labels."""

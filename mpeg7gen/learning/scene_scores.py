@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mpeg7gen.learning.shot_scores import TOLERANCE
+from mpeg7gen.model.labels import overlap
 from mpeg7gen.model.time import Span
 
 
@@ -29,10 +30,10 @@ def score_scenes(found: Sequence[Span], true: Sequence[Span]) -> SceneScore:
     labelled = sum(scene.duration for scene in true)
     if not labelled:
         return SceneScore(0.0 if found else 1.0, 0.0)
-    labelled_parts = {scene: sum(_overlap(scene, other) for other in _meeting(true, scene)) for scene in found}
+    labelled_parts = {scene: sum(overlap(scene, other) for other in _meeting(true, scene)) for scene in found}
     covered = overflowed = Fraction(0)
     for number, scene in enumerate(true):
-        inside = {other: _overlap(scene, other) for other in _meeting(found, scene)}
+        inside = {other: overlap(scene, other) for other in _meeting(found, scene)}
         covered += max(inside.values(), default=0)
         beyond = sum(labelled_parts[other] - part for other, part in inside.items() if part > TOLERANCE)
         if room := sum(true[at].duration for at in (number - 1, number + 1) if 0 <= at < len(true)):
@@ -43,7 +44,3 @@ def score_scenes(found: Sequence[Span], true: Sequence[Span]) -> SceneScore:
 def _meeting(spans: Sequence[Span], other: Span) -> Sequence[Span]:
     first = bisect_right(spans, other.start, key=lambda span: span.end)
     return spans[first : bisect_left(spans, other.end, key=lambda span: span.start)]
-
-
-def _overlap(one: Span, other: Span) -> Fraction:
-    return min(one.end, other.end) - max(one.start, other.start)

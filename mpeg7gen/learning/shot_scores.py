@@ -50,14 +50,16 @@ def transitions_between(shots: Sequence[Span]) -> list[Span]:
     return [Span(before.end, after.start) for before, after in pairwise(shots)]
 
 
-def match_transitions(found: Sequence[Span], true: Sequence[Span]) -> list[tuple[Span, Span]]:
+def match_transitions(
+    found: Sequence[Span], true: Sequence[Span], tolerance: Fraction = TOLERANCE
+) -> list[tuple[Span, Span]]:
     """One to one. Both lists are in time order, so taking the earliest partner gives the most pairs."""
     pairs = []
     position = 0
     for transition in true:
-        while position < len(found) and found[position].end < transition.start - TOLERANCE:
+        while position < len(found) and found[position].end < transition.start - tolerance:
             position += 1
-        if position < len(found) and found[position].start <= transition.end + TOLERANCE:
+        if position < len(found) and found[position].start <= transition.end + tolerance:
             pairs.append((found[position], transition))
             position += 1
     return pairs
