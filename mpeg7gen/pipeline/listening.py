@@ -12,7 +12,7 @@ from mpeg7gen.analysis.audio.choice import Choice, choose, choose_only
 from mpeg7gen.analysis.audio.classes import classify
 from mpeg7gen.analysis.audio.loudness import measure_loudness
 from mpeg7gen.analysis.audio.tones import find_tones
-from mpeg7gen.features.sound.evidence import measure
+from mpeg7gen.features.sound.evidence import SoundEvidence, measure
 from mpeg7gen.features.sound.mixing import mix
 from mpeg7gen.features.sound.probes import probe_channels
 from mpeg7gen.features.sound.recording import Recorder
@@ -22,7 +22,7 @@ from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.sound import Loudness, SoundSegment
 from mpeg7gen.model.time import Span, snap
 from mpeg7gen.pipeline.job import Job
-from mpeg7gen.weights.fitted import shipped_model
+from mpeg7gen.weights.fitted import chosen_model
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,7 @@ class Heard:
     tones: tuple[Span, ...]  # line-up tone
     loudness: Loudness | None
     mixed: SampleSpool = field(repr=False)
+    evidence: SoundEvidence = field(repr=False)  # what the classes were decided from
 
     def samples(self, start: float, end: float) -> NDArray[np.float32]:
         """Mono at RATE and as loud as it was recorded, cut to the programme. Safe on any thread."""
@@ -92,7 +93,7 @@ class Listening:
             return None
         mixed = mix(choice.mix, count, checkpoint)
         evidence = measure(mixed.read, count, checkpoint)
-        tones = find_tones(evidence)
+        tones, model = find_tones(evidence), chosen_model("audio", self._job.settings).arrays
 
         def time_of(step: int) -> Fraction:
             return min(snap(step * STEP, media.tick), media.duration)
@@ -105,10 +106,11 @@ class Listening:
             seconds=float(media.duration),
             speech=evidence.voice,
             level=evidence.level,
-            segments=classify(evidence, shipped_model("audio").arrays, tones, duration=media.duration, tick=media.tick),
+            segments=classify(evidence, model, tones, duration=media.duration, tick=media.tick),
             tones=tuple(span for span in line_up if span.duration),
             loudness=measure_loudness(choice.loudness),
             mixed=mixed,
+            evidence=evidence,
         )
 
     def _choose(self) -> Choice | None:

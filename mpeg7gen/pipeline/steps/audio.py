@@ -1,9 +1,21 @@
+from dataclasses import fields
+
+import numpy as np
+
 from mpeg7gen.features.sound import voice
 from mpeg7gen.model.description import ModelUse
+from mpeg7gen.model.errors import UnusableModel
+from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.sound import Soundtrack
 from mpeg7gen.pipeline.job import NO_SOUND, Job, Stage, Steps
 from mpeg7gen.pipeline.listening import listen
-from mpeg7gen.weights.fitted import shipped_model
+from mpeg7gen.weights.fitted import chosen_model, shipped_model
+
+
+def prepare(settings: Settings) -> None:
+    chosen, ours = chosen_model("audio", settings).arrays, shipped_model("audio").arrays
+    if any(chosen[name].shape != ours[name].shape for name in ours):
+        raise UnusableModel(settings.model_for("audio"), "the model's arrays have the wrong sizes; train it again")
 
 
 def analyse(job: Job) -> Steps[Soundtrack]:
@@ -13,7 +25,9 @@ def analyse(job: Job) -> Steps[Soundtrack]:
     yield Stage.CLOSE_LOOK
     if (heard := hearing.result()) is None:
         return NO_SOUND
-    model = shipped_model("audio")
+    measured = {field.name: getattr(heard.evidence, field.name) for field in fields(heard.evidence)}
+    job.evidence["audio"] = measured | {"seconds": np.array(heard.seconds)}
+    model = chosen_model("audio", job.settings)
     job.models.add(ModelUse("audio", model.name, model.version))
     job.models.add(ModelUse("audio", voice.MODEL_NAME, voice.MODEL_VERSION))
     return (Soundtrack(heard.tracks, heard.segments, heard.loudness),)
