@@ -62,8 +62,29 @@ def test_export_overwrites_no_master_and_no_description(cli, put, target):
     assert "not overwritten" in ran.err
 
 
-@pytest.mark.parametrize("arguments", [("gone.xml",), ("a.mp4",), ("out",), (XML, "-o", "nowhere/a.csv")])
+@pytest.mark.parametrize("arguments", [("gone.xml",), ("a.mp4",), ("empty",), (XML, "-o", "nowhere/a.csv")])
 def test_export_names_the_file_at_fault(cli, arguments):
+    Path("empty").mkdir()
     ran = cli("export", "--format", "csv", *arguments)
     assert (ran.status, ran.out) == (1, "")
     assert arguments[-1] in ran.err
+
+
+def test_a_folder_exports_to_one_table_despite_a_broken_description(cli):
+    Path("out/broken.mpeg7.xml").write_text("<Mpeg7")
+    Path("out/settings.xml").write_text("<settings/>")
+    ran = cli("export", "out", "--format", "csv")
+    assert (ran.status, [line.split(",")[1] for line in ran.written]) == (1, ["file", "a.mp4"])
+    assert "broken.mpeg7.xml" in ran.err
+    assert "settings.xml" not in ran.err
+
+
+def test_a_folder_exports_to_a_file_each_in_other_formats(cli):
+    assert cli("export", "out", "--format", "pbcore").status == 2
+    assert cli("export", "out", "--format", "pbcore", "-o", "to").written == ["to/a.mp4.pbcore.xml"]
+    assert Path("to/a.mp4.pbcore.xml").read_text() == cli("export", XML, "--format", "pbcore").out
+
+
+def test_the_media_can_be_given_a_web_address(cli):
+    ran = cli("export", XML, "--format", "iiif", "--media-url", "https://archive.example/a b.mp4")
+    assert '"id": "https://archive.example/a%20b.mp4"' in ran.out

@@ -1,6 +1,6 @@
 """Adding and finding elements. All text goes in through `add`, and each fault found on the way out has a line."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import TypeAlias, TypeVar
 
 from lxml import etree
@@ -10,6 +10,7 @@ from mpeg7gen.model.text import clean_text
 NAMESPACE = "urn:mpeg:mpeg7:schema:2004"
 XSI = "http://www.w3.org/2001/XMLSchema-instance"
 XSI_TYPE = f"{{{XSI}}}type"
+XML_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 M = f"{{{NAMESPACE}}}"  # goes before a tag
 
 Element: TypeAlias = etree._Element
@@ -27,7 +28,11 @@ class Fault(Exception):
 
 def add(parent: Element, tag: str, text: object = None, /, **attributes: object) -> Element:
     """Attributes that are None are left out."""
-    element = etree.SubElement(parent, M + tag)
+    return add_in(parent, M + tag, text, attributes)
+
+
+def add_in(parent: Element, qualified_tag: str, text: object, attributes: Mapping[str, object]) -> Element:
+    element = etree.SubElement(parent, qualified_tag)
     if text is not None:
         element.text = clean_text(str(text))
     for name, value in attributes.items():

@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from mpeg7gen.formats.mpeg7.elements import Element, Fault, M, children, name_of, optional
+from mpeg7gen.formats.mpeg7.elements import XML_LANGUAGE, Element, Fault, M, children, name_of, optional
 from mpeg7gen.formats.mpeg7.foreign_time import ASSUMED_RATE, Timing
 from mpeg7gen.formats.mpeg7.parsing import parse, read_document
 from mpeg7gen.formats.mpeg7.reader import naming_the_file, read_root
@@ -27,7 +27,6 @@ _CONTENT_TAGS = (M + "AudioVisual", M + "Video", M + "Audio")
 _ABSENT = NotAnalysed("not in the other system's description")
 _OUR_MARK = f"{M}DescriptionMetadata/{M}Instrument/{M}Tool[@href='{own_term('Tool', 'mpeg7gen').href}']/../{M}Setting"
 _SHOT_UNIT = re.compile(r"StructuralUnitCS#10$|\bshot$", re.IGNORECASE)
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def read_any(xml: Path, content: bytes | None = None) -> Description:
@@ -40,15 +39,13 @@ def read_any(xml: Path, content: bytes | None = None) -> Description:
 
 
 def _read_foreign(root: Element, xml_name: str) -> Description:
-    # The pictures speak for the programme where its sound is described as a file of its own.
+    # Each is a track of one recording. The one that is divided most finely, pictures first, speaks for the programme.
     contents = sorted(
         (each for each in root.iterfind(f".//{M}MultimediaContent/*") if each.tag in _CONTENT_TAGS),
-        key=lambda each: _CONTENT_TAGS.index(str(each.tag)),
+        key=lambda each: (each.tag == M + "Audio", -len(list(each.iter(SEGMENT_TAGS)))),
     )
     if not contents:
         raise Fault(root, "it describes no video or sound")
-    if len(contents) > 1 and contents[0].tag == contents[1].tag != M + "Audio":
-        raise Fault(contents[1], "it describes more than one video; give each a file of its own")
     timing = Timing()
     spans = {
         each: span for part in contents for each in (part, *part.iter(SEGMENT_TAGS)) if (span := timing.span(each))
@@ -120,7 +117,7 @@ def _words(
                 and name_of(segment) == "AudioSegment"
                 and element.get("type", "transcript") == "transcript"
             ):
-                speech.append(Utterance(span, text, element.get(_LANGUAGE), TranscriptSource.SIDECAR, confidence))
+                speech.append(Utterance(span, text, element.get(XML_LANGUAGE), TranscriptSource.SIDECAR, confidence))
             elif text or keywords:
                 annotations.append(Annotation(span, text, keywords, confidence))
     return speech, annotations

@@ -27,7 +27,7 @@ class Status(StrEnum):
 
 def add_statuses(metadata: Element, description: Description) -> None:
     added = {
-        name: add_instrument(metadata, "Analysis", name, **_settings(name, outcome))
+        name: add_instrument(metadata, "Analysis", name, **status_of(name, outcome))
         for name, outcome in description.outcomes.items()
     }
     for name in description.reviewed:
@@ -38,7 +38,7 @@ def add_statuses(metadata: Element, description: Description) -> None:
         add(added[model.analysis], "Setting", name=_MODEL + model.name, value=model.version)
 
 
-def _settings(name: str, outcome: Outcome[object]) -> dict[str, object]:
+def status_of(name: str, outcome: Outcome[object]) -> dict[str, object]:
     if isinstance(outcome, tuple):
         return {"status": Status.FOUND if outcome else Status.NONE_FOUND, "count": SECTIONS[name].count(outcome)}
     return {"status": Status.FAILED if isinstance(outcome, Failed) else Status.NOT_ANALYSED, "reason": outcome.reason}

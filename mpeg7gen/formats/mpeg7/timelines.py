@@ -24,10 +24,14 @@ def add_timeline(
     parent: Element, whole: Span, spans: Sequence[Span], analysis: str, name: str, criteria: str
 ) -> Element:
     """`spans` are those of the segments to come, in order."""
+    gap, overlap = gap_and_overlap(whole, spans)
+    return add_decomposition(parent, "TemporalDecomposition", analysis, name, criteria, gap=gap, overlap=overlap)
+
+
+def gap_and_overlap(whole: Span, spans: Sequence[Span]) -> tuple[bool, bool]:
     covered = accumulate((span.end for span in spans), max, initial=whole.start)
     meetings = list(zip(covered, [*(span.start for span in spans), whole.end], strict=True))
-    gap, overlap = any(end < start for end, start in meetings), any(end > start for end, start in meetings)
-    return add_decomposition(parent, "TemporalDecomposition", analysis, name, criteria, gap=gap, overlap=overlap)
+    return any(end < start for end, start in meetings), any(end > start for end, start in meetings)
 
 
 def add_segment(decomposition: Element, tag: str, name: str, unit: Term, confidence: float) -> Element:

@@ -1,7 +1,7 @@
 """The transcript."""
 
 from mpeg7gen.formats.mpeg7.context import Reading, Writing
-from mpeg7gen.formats.mpeg7.elements import Element, text_of
+from mpeg7gen.formats.mpeg7.elements import XML_LANGUAGE, Element, text_of
 from mpeg7gen.formats.mpeg7.modalities import AUDIO, modality, modality_segments
 from mpeg7gen.formats.mpeg7.segments import (
     add_label,
@@ -20,7 +20,6 @@ from mpeg7gen.model.sound import TranscriptSource, Utterance
 
 CRITERIA = decomposition_criteria("40.1.1")
 SPEECH = structural_unit("4.2", "Speech segment")
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def write(utterances: tuple[Utterance, ...], writing: Writing) -> None:
@@ -30,7 +29,7 @@ def write(utterances: tuple[Utterance, ...], writing: Writing) -> None:
         segment = add_segment(timeline, AUDIO, f"speech-{number}", SPEECH, utterance.confidence)
         words = add_note(segment, "transcript", utterance.words)
         if utterance.language:
-            words.set(_LANGUAGE, utterance.language)
+            words.set(XML_LANGUAGE, utterance.language)
         add_label(segment, "transcriptSource", own_term("TranscriptSource", utterance.source))
         add_time(segment, utterance.span, writing.tick)
 
@@ -45,7 +44,7 @@ def _read_utterance(segment: Element, reading: Reading) -> Utterance:
     return Utterance(
         span=read_span(segment, reading.tick),
         words=text_of(note(segment, "transcript")),
-        language=annotation(segment, "transcript").get(_LANGUAGE),
+        language=annotation(segment, "transcript").get(XML_LANGUAGE),
         source=read_own_term(label(segment, "transcriptSource"), "TranscriptSource", TranscriptSource),
         confidence=read_confidence(segment),
     )
