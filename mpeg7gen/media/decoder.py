@@ -22,9 +22,17 @@ def threads_for(width: int, height: int) -> int:
     return 1 if cores == 1 else min(2 * cores, _MAX_THREADS, affordable)
 
 
+def twin_of(context: av.VideoCodecContext) -> av.VideoCodecContext:
+    """For a second decoder of the same stream."""
+    twin = av.CodecContext.create(context.name, "r")
+    assert isinstance(twin, av.VideoCodecContext)
+    twin.extradata = context.extradata
+    return twin
+
+
 class Decoder:
-    def __init__(self, path: Path, stream: av.VideoStream, *, threads: int, options: dict[str, str]) -> None:
-        self.context = stream.codec_context
+    def __init__(self, path: Path, context: av.VideoCodecContext, *, threads: int, options: dict[str, str]) -> None:
+        self.context = context
         self.context.thread_type = av.codec.context.ThreadType.AUTO
         self.context.thread_count = threads
         self.context.options = {"max_pixels": str(limits.MAX_PIXELS), **options}

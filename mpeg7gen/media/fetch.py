@@ -98,7 +98,7 @@ class CloseLook:
         stream = container.streams[video.index]
         assert isinstance(stream, av.VideoStream)
         threads = threads_for(video.width, video.height) if way.threaded else 1
-        decoder = Decoder(self._path, stream, threads=threads, options={})
+        decoder = Decoder(self._path, stream.codec_context, threads=threads, options={})
         if way.skip and len(self._record.entries) == len(self._record.tags):
             decoder.context.thread_type = av.codec.context.ThreadType.SLICE  # one picture at a time is wanted
         skips = way.skip and video.codec in _CAN_SKIP_NON_REFERENCE

@@ -1,6 +1,7 @@
 """One decoded frame, and how it is meant to be shown."""
 
 import struct
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -54,20 +55,36 @@ def orientation_of(decoded: av.VideoFrame) -> tuple[int, bool]:
 
 
 class Frame:
-    __slots__ = ("_decoded", "_pictures", "_planes", "_thumbnail", "display", "index", "seconds")
+    __slots__ = ("_picture", "_pictures", "_planes", "_recall", "_thumbnail", "display", "index", "seconds", "spare")
 
-    def __init__(self, decoded: av.VideoFrame, index: int, seconds: float, display: Display) -> None:
+    def __init__(
+        self,
+        decoded: av.VideoFrame,
+        index: int,
+        seconds: float,
+        display: Display,
+        spare: bool = False,
+        recall: Callable[[], av.VideoFrame | None] | None = None,
+    ) -> None:
+        """With `recall`, the frame is decoded only when its pixels are asked for, and `decoded` is a neighbour."""
         self.index = index  # among the frames that the scan yields
         self.seconds = seconds  # from the first frame, on the mended clock
-        self._decoded = decoded
         self.display = display
+        self.spare = spare  # no frame refers to it, and its packet is small
+        self._picture, self._recall = decoded, recall
         self._planes: Planes | None = None
         self._thumbnail: Pixels | None = None
         self._pictures: dict[tuple[int, int], Pixels] = {}
 
     @property
     def pixels(self) -> int:
-        return self._decoded.width * self._decoded.height
+        return self._picture.width * self._picture.height
+
+    @property
+    def _decoded(self) -> av.VideoFrame:
+        if self._recall:
+            self._picture, self._recall = self._recall() or self._picture, None
+        return self._picture
 
     @property
     def planes(self) -> Planes:

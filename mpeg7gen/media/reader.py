@@ -70,10 +70,11 @@ class MasterReader:
         """Has the scan fill `splice_marks`."""
         self._wishes.splices = True
 
-    def scan(self, reached: Reached = lambda seconds: None) -> Generator[Frame, None, None]:
+    def scan(self, reached: Reached = lambda seconds: None, *, sparing: bool = False) -> Generator[Frame, None, None]:
         """Every frame once, in order of showing. Pictures may be smaller and rougher than `fetch` gives them.
 
         Sound alone has no frames to show how far the scan is, so `reached` is called instead.
+        `sparing` is quicker for a caller that seldom asks for the pixels of a spare frame.
         """
         video = self._header.video
         if video is None:
@@ -84,7 +85,7 @@ class MasterReader:
             with open_container(self.path) as container:
                 companions = Companions(self.path, container, self._header, self._wishes)
                 scan = VideoScan(self.path, self._header, video, companions, halvings=halvings)
-                yield from scan.frames(container)
+                yield from scan.frames(container, sparing=sparing and not self._wishes.text)  # captions ride on frames
             if scan.record.times:
                 self._finish_video(video, scan.record, companions)
                 return

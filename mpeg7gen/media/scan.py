@@ -2,9 +2,10 @@
 
 from array import array
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from heapq import heappop, heappush
 from pathlib import Path
 
@@ -15,10 +16,12 @@ from av.video.frame import PictureType
 from mpeg7gen.media import limits
 from mpeg7gen.media.clock import LOOK_AHEAD, Clock, Era, Jump
 from mpeg7gen.media.companions import Companions
-from mpeg7gen.media.decoder import TAGS_PER_PACKET, Decoder, threads_for
+from mpeg7gen.media.decoder import TAGS_PER_PACKET, Decoder, threads_for, twin_of
 from mpeg7gen.media.frame import Display, Frame, orientation_of
 from mpeg7gen.media.header import Header, VideoHeader
 from mpeg7gen.media.packets import UNKNOWN, Packet, PacketLog, read_packets
+from mpeg7gen.media.recall import Skipped, Skipper
+from mpeg7gen.media.spare import SpareFinder
 
 _LEAST_SCAN_WIDTH = 320
 _DECODE_SMALLER = frozenset({"dvvideo", "jpeg2000", "mjpeg", "mpeg1video", "mpeg2video"})
@@ -31,7 +34,7 @@ _MAX_PIXEL_ASPECT = 8
 # IMX (D-10) stores the lines of timecode and teletext above its 576 or 486 lines of picture.
 _IMX_BLANKING_LINES = {("mpeg2video", "yuv422p", 720, 608): 32, ("mpeg2video", "yuv422p", 720, 512): 26}
 
-KEY, CORRUPT, HIDDEN = 1, 2, 4  # a packet's marks
+KEY, CORRUPT, HIDDEN, SPARE = 1, 2, 4, 8  # a packet's marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +76,8 @@ class _Decoded:
     damaged: bool
     is_entry: bool
     aspect: Fraction | None  # known at entries only
+    spare: bool
+    recall: Callable[[], av.VideoFrame | None] | None = None  # if it was skipped; `picture` is then a neighbour
 
 
 def halvings_for(video: VideoHeader) -> int:
@@ -98,13 +103,14 @@ class VideoScan:
         self._stamps_ascend = True
         self._reorders = False
         self._damage_pending = False
+        self._skipper: Skipper | None = None
 
-    def frames(self, container: InputContainer) -> Iterator[Frame]:
+    def frames(self, container: InputContainer, *, sparing: bool) -> Iterator[Frame]:
         record, place = self.record, self._clock.place
         record.jumps, record.eras = self._clock.jumps, self._clock.eras
         size = None
         display = Display()
-        for decoded, following in _with_following(self._restamp(self._decode(container))):
+        for decoded, following in _with_following(self._restamp(self._decode(container, sparing))):
             index = len(record.times)
             seconds = place(decoded, following)
             if decoded.damaged or (seconds is None and self._header.clock_may_jump):
@@ -123,7 +129,7 @@ class VideoScan:
             record.last_duration = decoded.duration
             record.interlaced_frames += picture.interlaced_frame or display.interlaced
             self._companions.add_picture(picture, seconds)
-            yield Frame(picture, index, seconds, display)
+            yield Frame(picture, index, seconds, display, decoded.spare, decoded.recall)
         if self._damage_pending:
             record.damaged.append(len(record.times))
         record.held_until = self._clock.held_until()
@@ -147,27 +153,45 @@ class VideoScan:
         record.looks.append(Look(index, width, height, display))
         return display
 
-    def _decode(self, container: InputContainer) -> Iterator[_Decoded]:
+    def _decode(self, container: InputContainer, sparing: bool) -> Iterator[_Decoded]:
         video = self._video
         stream = container.streams[video.index]
         assert isinstance(stream, av.VideoStream)
         options = {"lowres": str(self._halvings)}
         if video.codec in _SKIP_LOOP_FILTER:
             options["skip_loop_filter"] = "all"
-        decoder = Decoder(self._path, stream, threads=threads_for(video.width, video.height), options=options)
-        errors, first = 0, True
-        for pictures in self._feed(container, decoder):
+        open_decoder = partial(Decoder, self._path, threads=threads_for(video.width, video.height), options=options)
+        spares = SpareFinder(stream.codec_context, unit=self._unit, period=self._period)
+        if sparing and spares.possible:
+            twin = twin_of(stream.codec_context)
+            self._skipper = Skipper(lambda: open_decoder(twin))
+        decoder, skipper = open_decoder(stream.codec_context), self._skipper
+        errors, last = 0, None
+        for pictures in self._feed(container, decoder, spares):
             if decoder.errors != errors:
                 errors = decoder.errors
                 self._note_damage()
             for tag, picture in pictures:
-                if first and self._header.clock_may_jump:
+                if last is None and self._header.clock_may_jump:
                     self._damage_pending = False  # a recording begins wherever the broadcast happened to be
-                yield self._describe(tag, picture, decoder, first=first)
-                first = False
+                decoded = self._describe(tag, picture, decoder, first=last is None)
+                if skipper and decoded.stamp is not None:
+                    skipper.stopped |= decoded.damaged or self.record.needs_every_packet
+                    for skipped in skipper.shown_before(decoded.stamp, tag // TAGS_PER_PACKET):
+                        yield self._stand_in(skipped, last or picture)
+                yield decoded
+                last = picture
+        if skipper and last:
+            yield from (self._stand_in(skipped, last) for skipped in skipper.left_over())
 
-    def _feed(self, container: InputContainer, decoder: Decoder) -> Iterator[list[tuple[int, av.VideoFrame]]]:
-        header, video_index = self._header, self._video.index
+    def _stand_in(self, skipped: Skipped, neighbour: av.VideoFrame) -> _Decoded:
+        tag, duration = skipped.ordinal * TAGS_PER_PACKET, max(0, skipped.duration) * self._unit or self._period
+        return _Decoded(neighbour, tag, skipped.seconds, duration, False, False, None, True, skipped.recall)
+
+    def _feed(
+        self, container: InputContainer, decoder: Decoder, spares: SpareFinder
+    ) -> Iterator[list[tuple[int, av.VideoFrame]]]:
+        header, video_index, skipper = self._header, self._video.index, self._skipper
         streams = [container.streams[video_index], *self._companions.streams]
         clock_index = header.sound[0].index if header.sound_may_run_on else None
         if clock_index is not None:
@@ -175,7 +199,10 @@ class VideoScan:
         sound_unit = float(streams[-1].time_base or 0)
         for packet in read_packets(self._path, container, streams, self._note_damage):
             if packet.stream_index == video_index:
-                yield decoder.decode(packet, self._log(packet))
+                ordinal = self._log(packet, spares)
+                spare = bool(self.record.marks[ordinal] & SPARE)
+                if not (skipper and skipper.skips(packet, ordinal, self._stamp(ordinal) or 0, spare=spare)):
+                    yield decoder.decode(packet, ordinal)
                 continue
             if packet.stream_index == clock_index and (stamp := packet.pts) is not None:
                 self._clock.hear(stamp * sound_unit, (packet.duration or 0) * sound_unit)
@@ -186,7 +213,7 @@ class VideoScan:
     def _note_damage(self) -> None:
         self._damage_pending = True
 
-    def _log(self, packet: Packet) -> int:
+    def _log(self, packet: Packet, spares: SpareFinder) -> int:
         record, header = self.record, self._header
         stamp = packet.dts if header.container in _STAMPED_IN_DECODING_ORDER else packet.pts
         if not header.has_timestamps:
@@ -198,7 +225,8 @@ class VideoScan:
         if is_key and ordinal and packet.has_sidedata("new_extradata"):
             record.needs_every_packet = True
         record.packets.add(packet, stamp)
-        record.marks.append(KEY * is_key | CORRUPT * packet.is_corrupt | HIDDEN * packet.is_discard)
+        spare = spares.is_spare(packet, stamp)
+        record.marks.append(KEY * is_key | CORRUPT * packet.is_corrupt | HIDDEN * packet.is_discard | SPARE * spare)
         return ordinal
 
     def _describe(self, tag: int, picture: av.VideoFrame, decoder: Decoder, *, first: bool) -> _Decoded:
@@ -217,7 +245,7 @@ class VideoScan:
         if duration < 0.6 * self._period and picture.interlaced_frame:
             duration *= 2  # the packet held one field of the two
         stamp = None if repeat else self._stamp(ordinal)
-        return _Decoded(picture, tag, stamp, duration, damaged, is_entry and not damaged, aspect)
+        return _Decoded(picture, tag, stamp, duration, damaged, is_entry and not damaged, aspect, bool(marks & SPARE))
 
     def _stamp(self, ordinal: int) -> float | None:
         stamp = self.record.packets.stamps[ordinal]

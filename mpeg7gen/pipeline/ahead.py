@@ -9,7 +9,7 @@ from mpeg7gen.media.frame import Frame
 
 _PIXELS_AT_A_TIME = 2_000_000  # frames are handed over in bundles of about this size,
 _MOST_FRAMES_AT_A_TIME = 16
-_PIXELS_WAITING = 12_000_000  # and about this much may wait
+_PIXELS_WAITING = 28_000_000  # and this much may wait: about what is decoded while a batch is measured
 _FEWEST_BUNDLES = 2
 _SECONDS_TO_STOP = 2  # the thread can stop only after a frame, and a long stretch of sound gives none
 

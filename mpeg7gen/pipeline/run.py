@@ -125,7 +125,8 @@ def _scan(job: Job, digest: MasterDigest, report: Progress) -> None:
         report("scanning", share)
 
     # Sound alone is read on this thread, where Ctrl-C stops it at once.
-    with closing(read_ahead(job.reader.scan()) if job.reader.has_video else job.reader.scan(reached)) as frames:
+    pictures = read_ahead(job.reader.scan(sparing=all(feed.spares_frames for feed in feeds)))
+    with closing(pictures if job.reader.has_video else job.reader.scan(reached)) as frames:
         for frame in frames:
             for feed in feeds:
                 feed.add(frame)

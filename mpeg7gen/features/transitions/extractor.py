@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from mpeg7gen.features.transitions import changes, inputs, network
 from mpeg7gen.features.transitions.changes import Floats
+from mpeg7gen.features.transitions.thumbnails import Thumbnails
 from mpeg7gen.features.windows import Windows
 from mpeg7gen.media.frame import Frame
 from mpeg7gen.media.planes import Pixels
@@ -26,16 +27,20 @@ class TransitionEvidence:
 
 
 class TransitionExtractor:
+    spares_frames = True
+
     def __init__(self, judge: network.Network) -> None:
         self._judge = judge
         self._frames = Windows(self._measure, batch=384, before=changes.LAGS[-1])
+        self._thumbnails = Thumbnails(self._frames.add)
         self._measures = Windows(self._weigh, batch=1024, before=_CONTEXT, after=_CONTEXT)
         self._verdicts: list[NDArray[np.float16]] = []
 
     def add(self, frame: Frame) -> None:
-        self._frames.add((frame.thumbnail, frame.seconds))
+        self._thumbnails.add(frame)
 
     def result(self) -> TransitionEvidence:
+        self._thumbnails.finish()
         self._frames.finish()
         self._measures.finish()
         verdicts = np.concatenate(self._verdicts, axis=1)
