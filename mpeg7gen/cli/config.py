@@ -1,4 +1,4 @@
-"""`--config FILE`: a TOML file of defaults for the options of `describe` and `watch`."""
+"""`--config FILE`: a TOML file of defaults for the options of `describe`, `watch` and the commands around them."""
 
 import difflib
 import os
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from mpeg7gen.cli.value_types import Length, LocalPath, ModelChoice, Seconds, Weights
+from mpeg7gen.cli.value_types import Length, ModelChoice, Seconds, Spelled, Weights
 from mpeg7gen.ingest.model_choices import model_choices
 from mpeg7gen.model.errors import SettingsError
 from mpeg7gen.model.summary_settings import summary_weights
@@ -56,12 +56,17 @@ def _checked(value: object, option: click.Option, folder: Path) -> object:
         expected, fits = "a number, without quotes", isinstance(value, int | float) and not isinstance(value, bool)
     elif isinstance(option.type, Length):
         expected, fits = 'seconds, or text in quotes such as "1:30"', type(value) in (int, float, str)
+    elif isinstance(option.type, Spelled):
+        expected, fits = "text in quotes", type(value) in (int, float, str)
     elif isinstance(option.type, click.IntRange):
         expected, fits = "a whole number, without quotes", type(value) is int
     else:
         expected, fits = "text in quotes", isinstance(value, str)
     if not fits:
         raise click.BadParameter(f"must be {expected}, not {value!r}")
+    if isinstance(option.type, Spelled):
+        option.type.convert(value, None, None)  # now, so that the message names the file
+        return value
     if isinstance(option.type, ModelChoice):
         assert isinstance(value, list)
         return ["=".join(choice) for choice in model_choices(value, folder)]
@@ -71,6 +76,6 @@ def _checked(value: object, option: click.Option, folder: Path) -> object:
     if option.multiple:
         return value
     converted = option.type.convert(value, None, None)
-    if isinstance(option.type, LocalPath):
+    if isinstance(converted, Path):
         return folder / os.path.expanduser(converted)  # noqa: PTH111 (Path.expanduser raises for an unknown user)
     return converted

@@ -2,12 +2,14 @@
 
 import math
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from mpeg7gen.model.errors import SettingsError
 from mpeg7gen.model.summary_settings import SummaryLength, summary_length
+from mpeg7gen.storage.addresses import is_bucket
 
 _LONGEST_WAIT_SECONDS = 7 * 24 * 3600
 
@@ -15,14 +17,41 @@ _LONGEST_WAIT_SECONDS = 7 * 24 * 3600
 class LocalPath(click.ParamType[Path]):
     name = "path"
 
+    def __init__(self, expected: str = "a local or mounted path") -> None:
+        self._expected = expected
+
     def convert(self, value: str | Path, param: click.Parameter | None, ctx: click.Context | None) -> Path:
         if isinstance(value, Path):
             return value
         if address := re.match(r"([A-Za-z][\w+.-]+)://", value):
-            self.fail(f"{address[1]}:// addresses are not supported; give a local or mounted path", param, ctx)
+            self.fail(f"{address[1]}:// addresses are not supported; give {self._expected}", param, ctx)
         if not value or "\0" in value:
             self.fail(f"{value!r} is not a path", param, ctx)
         return Path(value)
+
+
+class Location(click.ParamType[Path | str]):
+    """A path, or the text of a bucket's address."""
+
+    name = "location"
+
+    def convert(self, value: str | Path, param: click.Parameter | None, ctx: click.Context | None) -> Path | str:
+        if isinstance(value, str) and is_bucket(value):
+            return value
+        return LocalPath("a local or mounted path, or s3://bucket/prefix").convert(value, param, ctx)
+
+
+class Spelled(click.ParamType[object]):
+    """Text that a function reads, raising `SettingsError`."""
+
+    def __init__(self, name: str, read: Callable[[str], object]) -> None:
+        self.name, self._read = name, read
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> object:
+        try:
+            return self._read(str(value)) if isinstance(value, str | int | float) else value
+        except SettingsError as error:
+            self.fail(str(error), param, ctx)
 
 
 class ModelChoice(click.ParamType[str]):
