@@ -7,7 +7,7 @@ import sqlite3
 from dataclasses import dataclass
 
 from mpeg7gen.catalogue.cards import card_of, facets_of, file_name_of
-from mpeg7gen.catalogue.moments import Moment, MomentKind, ids_of, moments_of
+from mpeg7gen.catalogue.moments import Moment, id_of, ids_of, moments_of
 from mpeg7gen.catalogue.pictures import Pictures, assets_folder
 from mpeg7gen.catalogue.playback import playback_of
 from mpeg7gen.catalogue.programme import programme_of
@@ -58,13 +58,9 @@ def add_rows(tables: sqlite3.Connection, rows_by_record: dict[int, Rows]) -> Non
             f"INSERT OR IGNORE INTO sequences VALUES ({', '.join('?' * (len(MeasuredSequence._fields) + 1))})",
             [(machine, record, *measures) for machine, *measures in rows.sequences],
         )
-        titles, rest = ids_of(record)
-        moments += [
-            ((titles if each.kind is MomentKind.TITLE else rest).start + each.number, each.kind.value, *each[2:])
-            for each in rows.moments
-        ]
+        moments += [(id_of(record, each.kind, each.number), *each[2:]) for each in rows.moments]
     moments.sort()  # FTS5 starts a new segment whenever the ids step back
-    tables.executemany("INSERT INTO moments VALUES (?, ?, ?, ?, ?, ?, ?)", moments)
+    tables.executemany("INSERT INTO moments VALUES (?, ?, ?, ?, ?, ?)", moments)
     for parity, table in enumerate(("words", "seams")):
         tokens = [(moment[0], moment[-1]) for moment in moments if moment[0] % 2 == parity]
         tables.executemany(f"INSERT INTO {table} (rowid, tokens) VALUES (?, ?)", tokens)

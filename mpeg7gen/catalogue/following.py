@@ -44,7 +44,7 @@ def update_index(index: Index, store: Store, progress: Callable[[float], None] =
     try:
         listed = {entry.name: entry for entry in store.entries(".xml") if _may_be_description(entry.name)}
     except FileError as error:
-        _note_progress(index, 0, f"the destination cannot be reached: {without_paths(error.reason)}")
+        note_progress(index, 0, f"the destination cannot be reached: {without_paths(error.reason)}")
         raise
     rows = index.rows("SELECT name, marker, digest FROM records WHERE marker IS NOT NULL")
     known = {os.fsdecode(row["name"]): row for row in rows}
@@ -53,7 +53,7 @@ def update_index(index: Index, store: Store, progress: Callable[[float], None] =
     due = [entry for name, entry in listed.items() if name not in known or known[name]["marker"] != _marker(entry)]
     due.sort(key=lambda entry: entry.modified)
     problem = "the destination, or a part of it, looks like a mount that has dropped" if held else None
-    _note_progress(index, len(due), problem)
+    note_progress(index, len(due), problem)
     if gone:
         _write(index, gone)
 
@@ -72,11 +72,11 @@ def update_index(index: Index, store: Store, progress: Callable[[float], None] =
         done += len(batch)
         indexed += sum(change.rows is not None for change in batch)
         refused += [FileError(change.name, change.refusal) for change in batch if change.refusal]
-        _note_progress(index, len(due) - done, problem)
+        note_progress(index, len(due) - done, problem)
         progress(done / len(due))
     if unread and not problem:
         problem = clean_text(f"{unread[0]}" + (f" (and {len(unread) - 1} more)" if unread[1:] else ""))
-    _note_progress(index, 0, problem)
+    note_progress(index, 0, problem)
     return Update(indexed, len(gone), tuple(refused), problem)
 
 
@@ -154,6 +154,6 @@ def _stamp(tables: sqlite3.Connection, records: list[int]) -> int:
     return now
 
 
-def _note_progress(index: Index, waiting: int, problem: str | None) -> None:
+def note_progress(index: Index, waiting: int, problem: str | None) -> None:
     sql = "UPDATE progress SET waiting = ?, problem = ? WHERE waiting != ? OR problem IS NOT ?"
     index.rows(sql, [waiting, problem] * 2)

@@ -29,7 +29,7 @@ CREATE TABLE IF NOT EXISTS facets (
     facet TEXT, value TEXT, record INTEGER, PRIMARY KEY (facet, value, record)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS facets_of_record ON facets (record);
 CREATE TABLE IF NOT EXISTS moments (
-    id INTEGER PRIMARY KEY, kind TEXT, start REAL, end REAL, picture TEXT, text TEXT, tokens TEXT);
+    id INTEGER PRIMARY KEY, start REAL, end REAL, picture TEXT, text TEXT, tokens TEXT);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (tokens, content='', columnsize=0, tokenize=ascii);
 CREATE VIRTUAL TABLE IF NOT EXISTS seams USING fts5 (tokens, content='', columnsize=0, tokenize=ascii);
 CREATE TABLE IF NOT EXISTS sequences (
@@ -47,7 +47,7 @@ def key_of(name: str) -> str:
     return hashlib.sha256(os.fsencode(name)).hexdigest()[:20]
 
 
-def is_damage(error: sqlite3.Error) -> bool:
+def _is_damage(error: sqlite3.Error) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -63,11 +63,19 @@ class Index:
             try:
                 self._prepare()
             except sqlite3.DatabaseError as error:
-                if not is_damage(error):
+                if not _is_damage(error):
                     raise
-                self.start_again()
+                self._discard()
+                self._prepare()
         except sqlite3.Error as error:
-            raise FileError(self.path, f"the index cannot be opened ({error})") from error
+            raise self.fault(error) from error
+
+    def fault(self, error: sqlite3.Error) -> FileError:
+        """A damaged index is discarded, so that the next start makes it again."""
+        if not _is_damage(error):
+            return FileError(self.path, f"the index cannot be used ({error})")
+        self._discard()
+        return FileError(self.path, "the index was damaged; run the command again to have it rebuilt")
 
     def _prepare(self) -> None:
         if self.value("PRAGMA user_version") != LAYOUT:
@@ -78,11 +86,10 @@ class Index:
                     other.unlink(missing_ok=True)
         self.rows("SELECT * FROM progress")
 
-    def start_again(self) -> None:
+    def _discard(self) -> None:
         self.close()
         for ending in ("", "-wal", "-shm"):
             Path(f"{self.path}{ending}").unlink(missing_ok=True)
-        self._prepare()
 
     @property
     def connection(self) -> sqlite3.Connection:

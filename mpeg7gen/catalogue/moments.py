@@ -1,10 +1,10 @@
 """What can be found by its words, and how the index numbers it."""
 
 from collections.abc import Iterator
-from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
+from mpeg7gen.catalogue.kinds import KINDS, MomentKind
 from mpeg7gen.catalogue.pictures import Pictures, seconds
 from mpeg7gen.catalogue.words import composed, tokens_of, units_of
 from mpeg7gen.model.broadcast import ShotCategory
@@ -16,33 +16,33 @@ _SEAM_SECONDS = 2  # the longest pause that a phrase runs over
 _LONGEST_TEXT = 10_000  # a longer one becomes several moments, so that snippets cost little
 
 
-class MomentKind(StrEnum):
-    TITLE = "title"
-    HEADLINE = "headline"
-    KEYWORD = "keyword"
-    ANNOTATION = "annotation"
-    TEXT = "text"
-    SPEECH = "speech"
-    OBJECT = "object"
-    CATEGORY = "category"
-
-
 # A moment's id holds, from its highest bits down: 0 for a title, so that titles are found first; its record, counted
-# backwards, so that new ones are; and its number. An odd number is the seam between the two lines around it.
-NUMBER_BITS = 28
-LAST_RECORD = (1 << 32) - 1
-AFTER_TITLES = 1 << 60
-LAST_ID = 2 * AFTER_TITLES - 1
+# backwards, so that new ones are; its kind; and its number. An odd number is the seam between the two lines around it.
+# So a search can filter and rank without looking anything up.
+_KIND_SHIFT, _RECORD_SHIFT = 24, 28
+_LAST_KIND, _LAST_RECORD = (1 << 4) - 1, (1 << 32) - 1
+_AFTER_TITLES = 1 << 60
+LAST_ID = 2 * _AFTER_TITLES - 1
+RECORD_SQL = f"{_LAST_RECORD} - (rowid >> {_RECORD_SHIFT} & {_LAST_RECORD})"
+KIND_SQL = f"rowid >> {_KIND_SHIFT} & {_LAST_KIND}"
 
 
 def record_of(moment_id: int) -> int:
-    return LAST_RECORD - ((moment_id >> NUMBER_BITS) & LAST_RECORD)
+    return _LAST_RECORD - (moment_id >> _RECORD_SHIFT & _LAST_RECORD)
+
+
+def kind_of(moment_id: int) -> MomentKind:
+    return KINDS[moment_id >> _KIND_SHIFT & _LAST_KIND]
 
 
 def ids_of(record: int) -> tuple[range, range]:
     """Those of its titles, and those of the rest."""
-    first, count = (LAST_RECORD - record) << NUMBER_BITS, 1 << NUMBER_BITS
-    return range(first, first + count), range(AFTER_TITLES + first, AFTER_TITLES + first + count)
+    first, count = (_LAST_RECORD - record) << _RECORD_SHIFT, 1 << _RECORD_SHIFT
+    return range(first, first + count), range(_AFTER_TITLES + first, _AFTER_TITLES + first + count)
+
+
+def id_of(record: int, kind: MomentKind, number: int) -> int:
+    return ids_of(record)[kind is not MomentKind.TITLE][KINDS.index(kind) << _KIND_SHIFT | number]
 
 
 class Moment(NamedTuple):

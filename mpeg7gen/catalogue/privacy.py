@@ -1,9 +1,18 @@
 """Keeps the places where an archive stores its files out of all that is served."""
 
 import re
+from dataclasses import replace
+from urllib.parse import quote
+
+from lxml import etree
+
+from mpeg7gen.formats.layout import split_asset_url
+from mpeg7gen.formats.mpeg7.parsing import offline_parser
+from mpeg7gen.model.description import Description, Failed, NotAnalysed
 
 # From a path's root to its last slash. Folders may have spaces in their names, but a colon or a quote ends the path.
 _FOLDERS = re.compile(r"""(?:\b(?:file|s3|https?)://|(?<![^\s('"=\[])(?:/|[A-Za-z]:\\|\\\\))(?:[^:'"\n]*[/\\])?""")
+_STORAGE_URL = re.compile(r"\s*(?:file|s3|smb|nfs):", re.IGNORECASE)
 
 
 def without_paths(message: str) -> str:
@@ -13,3 +22,54 @@ def without_paths(message: str) -> str:
 
 def _stands_alone(slash: re.Match[str]) -> bool:
     return not slash.string[slash.end() : slash.end() + 1].strip()
+
+
+def for_download(description: Description) -> Description:
+    """The master is known by its file name alone, and so is any file that a message or a model's name mentions."""
+    master, media, provenance = description.master, description.media, description.provenance
+    reasons = {
+        name: replace(outcome, reason=without_paths(outcome.reason))
+        for name, outcome in description.outcomes.items()
+        if isinstance(outcome, Failed | NotAnalysed)
+    }
+    warnings = tuple(replace(each, message=without_paths(each.message)) for each in media.warnings)
+    models = tuple(replace(each, name=without_paths(each.name)) for each in provenance.models)
+    return replace(
+        description,
+        master=replace(master, uri=quote(master.name, safe="")),
+        media=replace(media, warnings=warnings),
+        provenance=replace(provenance, models=models),
+        **reasons,  # type: ignore[arg-type]
+    )
+
+
+def xml_for_download(content: bytes, description: Description) -> bytes:
+    """The same for the XML itself, which keeps all that a cataloguer or another system has put in it."""
+    messages = [
+        *(outcome.reason for outcome in description.outcomes.values() if isinstance(outcome, Failed | NotAnalysed)),
+        *(warning.message for warning in description.media.warnings),
+        *(model.name for model in description.provenance.models),
+    ]
+    telling = [message for message in messages if without_paths(message) != message]
+
+    def hidden(text: str, *, is_locator: bool = False) -> str:
+        if _STORAGE_URL.match(text) or (is_locator and not _is_asset(text)):
+            return re.split(r"[/\\]", text.strip())[-1]
+        for message in telling:
+            text = text.replace(message, without_paths(message))
+        return text
+
+    root = etree.fromstring(content, offline_parser(keep_comments=True))
+    for element in root.iter(etree.Element):
+        if element.text:
+            element.text = hidden(element.text, is_locator=str(element.tag).endswith("MediaUri"))
+        for name, value in element.items():
+            element.set(name, hidden(value))
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True)
+
+
+def _is_asset(url: str) -> bool:
+    try:
+        return bool(split_asset_url(url.strip()))
+    except ValueError:
+        return False

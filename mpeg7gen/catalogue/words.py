@@ -39,7 +39,8 @@ def composed(text: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def folded(word: str) -> str:
     letters = _PASSED_OVER.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", word).casefold()))
-    return _DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], 0)), letters).translate(_PLAIN)
+    letters = _DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], 0)), letters)
+    return unicodedata.normalize("NFC", letters).translate(_PLAIN)
 
 
 def units_of(text: str) -> list[Unit]:
