@@ -1,15 +1,14 @@
 """Running whole processes, making long inputs and printing tables."""
 
-import csv
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 
+from mpeg7gen.formats.labels_reader import read_labels
 from mpeg7gen.model.time import Span
 
 MPEG7GEN = (sys.executable, "-m", "mpeg7gen")
@@ -60,10 +59,7 @@ def looped(video: Path, times: int, work: Path) -> Path:
 
 
 def labelled_spans(labels: Path, kind: str) -> list[Span]:
-    with labels.open(newline="") as rows:
-        return [
-            Span(Fraction(row["start"]), Fraction(row["end"])) for row in csv.DictReader(rows) if row["kind"] == kind
-        ]
+    return [label.span for label in read_labels(labels) if label.kind == kind]
 
 
 def print_table(title: str, header: list[str], rows: list[list]) -> None:

@@ -2,6 +2,7 @@
 
 import wave
 from collections import Counter, defaultdict
+from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 
@@ -10,7 +11,9 @@ import numpy as np
 import mpeg7gen
 from benchmarks.common import ffmpeg, labelled_spans, print_table
 from benchmarks.text import pictures_of
+from mpeg7gen.learning.cue_scores import score_cues
 from mpeg7gen.model.cues import programme_proper
+from mpeg7gen.model.time import Span
 from tests.cues import tapes
 from tests.videos import write_video
 
@@ -24,7 +27,7 @@ PROGRAMMES = (
     "news/silent_report.mp4",
     "historic/nosferatu_1922.mp4",
 )
-TOLERANCE, SAMPLE_RATE = 0.5, 16000
+SAMPLE_RATE = 16000
 
 
 def accuracy(corpus: Path, work: Path, runs: int) -> None:
@@ -95,16 +98,14 @@ def assembled_tapes(programmes: list[Path], seeds, work: Path) -> None:
         spans = [(str(cue.kind), cue.span) for cue in description.cues]
         spans.append(("programme proper", programme_proper(description.cues, description.media.duration)))
         found = [(kind, float(span.start), float(span.end)) for kind, span in spans if span]
-        for kind, start, end in truth:
-            same = [cue for cue in found if cue[0] == kind and cue[1] < end and cue[2] > start]
-            exact = len(same) == 1 and max(abs(same[0][1] - start), abs(same[0][2] - end)) <= TOLERANCE
-            scores[kind].update(true=1, found=int(bool(same)), exact=int(exact))
-            found = [cue for cue in found if cue not in same]
-            if not exact:
-                faults.append([seed, kind, _times([(kind, start, end)]), _times(same)])
-        for cue in found:
-            scores[cue[0]].update(false=1)
-            faults.append([seed, cue[0], "", _times([cue])])
+        for kind in sorted({cue[0] for cue in (*truth, *found)}):
+            ours, theirs = ([cue for cue in cues if cue[0] == kind] for cues in (found, truth))
+            counts, exact = score_cues(*([Span(*map(Fraction, cue[1:])) for cue in cues] for cues in (ours, theirs)))
+            scores[kind].update(
+                true=counts.true, found=counts.matched, exact=exact, false=counts.found - counts.matched
+            )
+            if not exact == counts.true == counts.found:
+                faults.append([seed, kind, _times(theirs), _times(ours)])
     rows = [[kind, *(score[key] for key in ("true", "found", "exact", "false"))] for kind, score in scores.items()]
     print_table("Cues on assembled tapes", ["Cue", "True", "Found", "Both ends within 0.5 s", "False"], sorted(rows))
     print_table("Faults on assembled tapes", ["Seed", "Cue", "True", "Found"], faults)

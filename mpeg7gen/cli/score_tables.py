@@ -26,6 +26,15 @@ def aligned(rows: Sequence[Sequence[str]], words: int) -> Iterator[str]:
         yield "  ".join(cells).rstrip()
 
 
+def evaluation_table(scores: Mapping[str, Mapping[str, float | None]]) -> Iterator[str]:
+    rows = [
+        ["" if number else kind, measure_name(key), figure(value)]
+        for kind, measures in scores.items()
+        for number, (key, value) in enumerate(measures.items())
+    ]
+    return aligned([["kind", "measure", "value"], *rows], words=2)
+
+
 def training_report(trained: "Trained", baseline_name: str) -> Iterator[str]:
     columns: Mapping[str, Mapping[str, float | None]] = {
         name: measures for name, measures in (("new", trained.new), (baseline_name, trained.baseline)) if measures

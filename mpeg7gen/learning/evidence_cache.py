@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mpeg7gen.formats.files import blocks_of, sha256_of, write_at_once
+from mpeg7gen.formats.files import blocks_of, sha256_of
 from mpeg7gen.formats.labels_times import Timing
 from mpeg7gen.media.captions.sidecars import captions_sha256
 from mpeg7gen.model.description import Failed, NotAnalysed
@@ -19,6 +19,7 @@ from mpeg7gen.model.settings import TRAINABLE, Settings
 from mpeg7gen.model.version import TOOL_VERSION
 from mpeg7gen.pipeline.models import prepare_models
 from mpeg7gen.pipeline.table import select
+from mpeg7gen.storage.whole_files import write_at_once
 from mpeg7gen.weights.fitted import Arrays, packed, unpacked
 
 _TIMING = "_timing"

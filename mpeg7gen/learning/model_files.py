@@ -3,9 +3,10 @@
 import os
 from pathlib import Path
 
-from mpeg7gen.formats.files import keep_copy, write_at_once
+from mpeg7gen.learning.copies import keep_copy
 from mpeg7gen.media.suffixes import MEDIA_SUFFIXES
 from mpeg7gen.model.errors import FileError, SettingsError
+from mpeg7gen.storage.whole_files import write_at_once
 from mpeg7gen.weights.fitted import Arrays, unpacked
 
 
