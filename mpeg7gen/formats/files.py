@@ -25,3 +25,10 @@ def sha256_of(blocks: Iterable[bytes]) -> str:
     for block in blocks:
         digest.update(block)
     return digest.hexdigest()
+
+
+def keep_copy(path: Path) -> Path:
+    """Copies `a.txt` to `a.txt.edited-1`, or the next free number, which no importer takes for the file itself."""
+    names = (path.with_name(f"{path.name}.edited-{number}") for number in itertools.count(1))
+    write_at_once(copy := next(name for name in names if not name.exists()), blocks_of(path))
+    return copy

@@ -5,12 +5,15 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
 import boto3
+import botocore.session
 from botocore import exceptions
 from botocore.config import Config
+from botocore.utils import parse_timestamp
 from urllib3.exceptions import HTTPError
 
 from mpeg7gen.model.errors import FileError
@@ -60,7 +63,9 @@ def _client(service: str, region: str | None) -> object:
 @functools.lru_cache(maxsize=4)
 def _make_client(service: str, region: str | None, process: int, settings: object) -> object:
     """The last two only key the cache: a forked child must not share its parent's connections."""
-    session: Any = boto3.Session()
+    core = botocore.session.get_session()
+    core.get_component("response_parser_factory").set_parser_defaults(timestamp_parser=_parse_time)
+    session: Any = boto3.Session(botocore_session=core)
     region = region or os.environ.get("AWS_REGION") or session.region_name or "us-east-1"
     # The read timeout outlasts a long poll of SQS.
     config = Config(
@@ -74,6 +79,11 @@ def _make_client(service: str, region: str | None, process: int, settings: objec
         plain = Config(request_checksum_calculation="when_required", response_checksum_validation="when_required")
         client = session.client(service, region, config=config.merge(plain))
     return client
+
+
+def _parse_time(text: str) -> datetime:
+    """botocore's own parser takes most of the time of a listing."""
+    return datetime.fromisoformat(text) if str(text).endswith("Z") else parse_timestamp(text)
 
 
 def is_amazons(client: "S3Client") -> bool:

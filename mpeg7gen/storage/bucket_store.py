@@ -9,7 +9,7 @@ from mpeg7gen.storage.addresses import Address
 from mpeg7gen.storage.bucket_walk import walk
 from mpeg7gen.storage.faults import Missing
 from mpeg7gen.storage.names import is_clutter, is_inside
-from mpeg7gen.storage.objects import Stored, head, open_object, read_object
+from mpeg7gen.storage.objects import Stored, head, object_blocks, open_object
 from mpeg7gen.storage.store import Entry
 
 LONGEST_KEY = 1024  # bytes
@@ -36,7 +36,7 @@ class BucketStore:
         return None
 
     def read(self, name: str) -> bytes:
-        return read_object(self._address(name))
+        return b"".join(object_blocks(self._address(name)))
 
     def open(self, name: str) -> BinaryIO:
         return open_object(self._address(name))

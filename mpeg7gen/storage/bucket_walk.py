@@ -11,8 +11,11 @@ from mpeg7gen.storage.objects import Stored, list_objects
 _DIRECTORY_BUCKET = "--x-s3"
 
 
-def walk(root: Address, suffix: str) -> Iterator[Stored]:
-    """Every object below the root, but those in `NAME.assets/` beside a NAME with this suffix."""
+def walk(root: Address, suffix: str, without: Address | None = None) -> Iterator[Stored]:
+    """Every object below the root, but those in `NAME.assets/` beside a NAME with this suffix.
+
+    Those below `without` are left out where that saves requests.
+    """
     with asking_about(root):
         # Any delimiter saves a request for each folder, but only Amazon's ordinary buckets promise to take one.
         takes_any = is_amazons(s3()) and not root.bucket.endswith(_DIRECTORY_BUCKET)
@@ -26,4 +29,7 @@ def walk(root: Address, suffix: str) -> Iterator[Stored]:
             else:
                 keys.add(item.key)
                 yield item
-        prefixes += [prefix for prefix in dict.fromkeys(rolled_up) if owner_of(prefix[:-1], suffix) not in keys]
+        for prefix in dict.fromkeys(rolled_up):
+            is_unwanted = without is not None and without.name_of(Address(root.bucket, prefix)) is not None
+            if not is_unwanted and owner_of(prefix[:-1], suffix) not in keys:
+                prefixes.append(prefix)

@@ -1,5 +1,8 @@
 """Which names a store shows."""
 
+import hashlib
+import os
+
 from mpeg7gen.model.assets import ASSETS_SUFFIX
 
 # Bins, snapshots and thumbnail stores that file systems and storage servers keep among the users' files.
@@ -15,6 +18,11 @@ def is_inside(name: str) -> bool:
 
 def is_clutter(step: str) -> bool:
     return step.startswith(("._", ".Trash-")) or step.lower() in SYSTEM_NAMES  # macOS puts ._NAME beside each file
+
+
+def hidden_stem(name: str) -> str:
+    """For working files that belong to a file whose own name may be as long as any can be."""
+    return f".{hashlib.sha256(os.fsencode(name)).hexdigest()[:16]}"
 
 
 def owner_of(folder: str, suffix: str) -> str | None:

@@ -2,9 +2,11 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
+from mpeg7gen.model.assets import BLOCK_BYTES
 from mpeg7gen.storage.addresses import Address
 from mpeg7gen.storage.aws import asking_about, s3
 from mpeg7gen.storage.faults import Missing, Superseded, Unreachable
@@ -13,7 +15,6 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
     from botocore.response import StreamingBody
 
-_COLD_CLASSES = ("GLACIER", "DEEP_ARCHIVE")
 _BUFFER_BYTES = 1 << 16
 _ATTEMPTS = 3
 
@@ -23,8 +24,7 @@ class Stored:
     key: str
     size: int
     etag: str  # without its quotation marks; no checksum, only a sign of change
-    modified: float  # seconds since 1970
-    cold: bool = False  # of a class that must be restored before it is read
+    modified: int  # seconds since 1970
 
 
 def list_objects(start: Address, delimiter: str = "") -> Iterator[Stored | str]:
@@ -40,6 +40,13 @@ def list_objects(start: Address, delimiter: str = "") -> Iterator[Stored | str]:
                     yield _stored(item["Key"], item["Size"], item)
 
 
+def first_object(start: Address) -> list[Stored]:
+    """At most one. Unlike `head`, it needs no permission to read the object."""
+    with asking_about(start):
+        page = s3().list_objects_v2(Bucket=start.bucket, Prefix=start.key, MaxKeys=1)
+    return [_stored(item["Key"], item["Size"], item) for item in page.get("Contents", ())]
+
+
 def head(address: Address) -> Stored | None:
     try:
         with asking_about(address):
@@ -51,19 +58,19 @@ def head(address: Address) -> Stored | None:
 
 def _stored(key: str, size: int, facts: Any) -> Stored:
     etag, modified = facts.get("ETag", "").strip('"'), facts["LastModified"].timestamp()
-    return Stored(key, size, etag, int(modified), facts.get("StorageClass") in _COLD_CLASSES)  # HEAD has whole seconds
+    return Stored(key, size, etag, int(modified))  # HEAD has whole seconds
 
 
-def open_object(address: Address, stored: Stored | None = None) -> BinaryIO:
+def open_object(address: Address, stored: Stored | None = None) -> io.BufferedReader:
     """Reads one state of the object, `stored` or else today's. Once that is replaced, reading raises `Superseded`."""
     if (stored := stored or head(address)) is None:
         raise Missing(str(address), "there is no such object")
     return io.BufferedReader(_Download(address, stored), _BUFFER_BYTES)
 
 
-def read_object(address: Address) -> bytes:
-    with asking_about(address):
-        return s3().get_object(Bucket=address.bucket, Key=address.key)["Body"].read()
+def object_blocks(address: Address) -> Iterator[bytes]:
+    with asking_about(address), closing(s3().get_object(Bucket=address.bucket, Key=address.key)["Body"]) as body:
+        yield from body.iter_chunks(BLOCK_BYTES)
 
 
 class _Download(io.RawIOBase):

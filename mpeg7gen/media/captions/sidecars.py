@@ -34,8 +34,8 @@ def find_sidecars(master: Path) -> list[Sidecar]:
     return assign_sidecars(master.parent, names, [master.name]).get(master.name, [])
 
 
-def assign_sidecars(folder: Path, names: Sequence[str], masters: Iterable[str]) -> dict[str, list[Sidecar]]:
-    """The caption files among the `names` in a folder, for each of its `masters` that has any."""
+def assign_sidecars(folder: Path | None, names: Sequence[str], masters: Iterable[str]) -> dict[str, list[Sidecar]]:
+    """The caption files among the `names` in a folder, for each of its `masters` that has any. None: in a bucket."""
     captions = sorted(name for name in names if name.lower().endswith(_SUFFIXES))
     if not captions:
         return {}
@@ -51,8 +51,8 @@ def assign_sidecars(folder: Path, names: Sequence[str], masters: Iterable[str]) 
                 # `a.en.vtt` is not for `a.mp4` if there is an `a.en.mp4`, nor `A.vtt` if there is an `A.mp4`.
                 chosen = {master for master in rivals if base in (master, PurePath(master).stem)} or rivals
                 for master in chosen:
-                    if _lies_with(folder / name, folder / master):
-                        assigned[master].append(Sidecar(folder / name, language, forced))
+                    if folder is None or _lies_with(folder / name, folder / master):
+                        assigned[master].append(Sidecar(Path(folder or "", name), language, forced))
                 if any(map(_is_media, chosen)):
                     break
     return dict(assigned)
