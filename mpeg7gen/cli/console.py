@@ -1,9 +1,11 @@
 """All that the commands print: results to standard output, messages and progress to standard error."""
 
+import json
 import os
 import re
 import sys
 import threading
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NoReturn, TextIO
 
 from mpeg7gen.ingest.result import Result, Verdict
@@ -31,12 +33,17 @@ class Console:
 
     def __init__(self) -> None:
         self.failed = False
+        self._as_json = False
         self._job = ""
         self._stage = ""
         self._download = ""
         self._lock = threading.RLock()  # a download may be reported by another thread
         self._bar: tqdm[NoReturn] | None = None
         self._on_terminal = sys.stderr is not None and sys.stderr.isatty()
+
+    def log_as_json(self) -> None:
+        """From now on, standard error has one JSON object a line, and no progress bar."""
+        self._as_json, self._on_terminal = True, False
 
     def result(self, line: str) -> None:
         self._print(sys.stdout, line)
@@ -46,17 +53,22 @@ class Console:
 
     def problem(self, message: str) -> None:
         self.failed = True
-        self.note(message)
+        self._say("error", message)
 
     def note(self, message: str) -> None:
-        self._print(sys.stderr, f"mpeg7gen: {message}")
+        self._say("info", message)
 
     def usage(self, text: str) -> None:
+        if self._as_json:
+            self._say("error", text.strip())
+            return
         for line in text.rstrip().split("\n"):
             self._print(sys.stderr, line.replace("\t", " "))
 
     def start(self, name: str, waiting: int) -> None:
         name = _printable(name)
+        if self._as_json:
+            self._log("info", "started", name=name, waiting=waiting)
         if len(name) > _LONGEST_NAME_ON_BAR:
             name = "..." + name[3 - _LONGEST_NAME_ON_BAR :]
         self._job = f"{name} ({waiting} to follow)" if waiting else name
@@ -88,10 +100,16 @@ class Console:
 
     def finish(self, result: Result) -> None:
         self.clear_bar()
-        for note in result.notes:
-            self.note(note)
-        for problem in result.problems:
-            self.problem(problem)
+        if self._as_json:
+            self._log_result(result)
+        else:
+            for note in result.notes:
+                self.note(note)
+            for problem in result.problems:
+                self.problem(problem)
+            if result.timings:
+                self.note(f"{result.master}:")
+                self.usage(result.timings)
         if result.place and result.verdict in (Verdict.DESCRIBED, Verdict.UPDATED):
             self.result(result.place)
 
@@ -100,6 +118,34 @@ class Console:
             if self._bar is not None:
                 self._bar.close()
                 self._bar = None
+
+    def _say(self, level: str, message: str) -> None:
+        if self._as_json:
+            self._log(level, "message", message=message)
+        else:
+            self._print(sys.stderr, f"mpeg7gen: {message}")
+
+    def _log_result(self, result: Result) -> None:
+        self.failed |= bool(result.problems)
+        self._log(
+            "error" if result.problems else "info",
+            "finished",
+            outcome=result.verdict.name.lower(),
+            master=result.master,
+            description=result.place if result.publication else None,
+            seconds=result.seconds and round(result.seconds, 3),
+            media_seconds=result.media_seconds and round(result.media_seconds, 3),
+            problems=[_printable(problem) for problem in result.problems],
+            notes=[_printable(note) for note in result.notes],
+            timings=result.timings and result.timings.splitlines(),
+        )
+
+    def _log(self, level: str, event: str, **facts: object) -> None:
+        line: dict[str, object] = {"time": datetime.now(UTC).isoformat(timespec="milliseconds"), "level": level}
+        for name, fact in {"event": event, **facts}.items():
+            if fact not in (None, []):
+                line[name] = _printable(fact) if isinstance(fact, str) else fact
+        self._send(sys.stderr, f"{json.dumps(line)}\n".encode())
 
     def _print(self, stream: TextIO | None, line: str) -> None:
         self.clear_bar()

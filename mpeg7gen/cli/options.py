@@ -6,15 +6,18 @@ from typing import Any
 
 import click
 
-from mpeg7gen.cli.value_types import Length, LocalPath, ModelChoice, Pattern, Seconds, Weights
+from mpeg7gen.cli.service_options import LOG_OPTION, MACHINE_OPTIONS, WATCHER_OPTIONS
+from mpeg7gen.cli.state_option import STATE_OPTION
+from mpeg7gen.cli.value_types import Length, LocalPath, Location, ModelChoice, Pattern, Weights
 from mpeg7gen.formats.exports import EXPORTS
-from mpeg7gen.ingest.folder_destination import FolderDestination
 from mpeg7gen.ingest.job import Order
+from mpeg7gen.ingest.locations import open_destination
 from mpeg7gen.ingest.model_choices import model_choices
 from mpeg7gen.ingest.naming import Naming
 from mpeg7gen.ingest.word_lists import split_words
+from mpeg7gen.media.cores import usable_cores
 from mpeg7gen.model.errors import FileError, SettingsError
-from mpeg7gen.model.settings import STORY_METHODS, Settings
+from mpeg7gen.model.settings import DEVICES, STORY_METHODS, Settings
 from mpeg7gen.model.summary_settings import WEIGHT_NAMES, summary_weights
 from mpeg7gen.pipeline.table import select
 from mpeg7gen.weights.pretrained import FOLDER_VARIABLE
@@ -30,10 +33,30 @@ def _load_config(context: click.Context, _option: click.Parameter, path: Path | 
     if path:
         from mpeg7gen.cli.config import read_config
 
-        context.default_map = read_config(path, [*_SHARED_OPTIONS, *_PACE_OPTIONS])
+        context.default_map = read_config(path, [*_SHARED_OPTIONS, *WATCHER_OPTIONS, *MACHINE_OPTIONS])
 
 
+_OUTPUT_OPTION = click.Option(
+    ["-o", "--output"],
+    type=Location(),
+    required=True,
+    metavar="DEST",
+    help="The folder or s3://bucket/prefix for the descriptions.",
+)
 # An option that bears the name of a field of `Settings` sets it.
+_MACHINE_MODEL_OPTIONS = [
+    click.Option(
+        ["--models", "models_folder"],
+        type=LocalPath(),
+        metavar="DIR",
+        help=f"Where pretrained models are kept.  [default: ${FOLDER_VARIABLE}, or the user's cache]",
+    ),
+    click.Option(
+        ["--device"],
+        type=click.Choice(DEVICES, case_sensitive=False),
+        help="Where the large networks run. cuda needs onnxruntime-gpu, and is untried.  [default: cpu]",
+    ),
+]
 _MODEL_OPTIONS = [
     _list_option("--only", "Run only these analyses, and those that they need."),
     _list_option("--skip", "Leave out these analyses."),
@@ -44,17 +67,10 @@ _MODEL_OPTIONS = [
         callback=lambda _context, _option, choices: model_choices(choices),
         help="Use another model: speech=tiny, base (the default), small or a folder; or a file that train made.",
     ),
-    click.Option(
-        ["--models", "models_folder"],
-        type=LocalPath(),
-        metavar="DIR",
-        help=f"Where pretrained models are kept.  [default: ${FOLDER_VARIABLE}, or the user's cache]",
-    ),
+    *_MACHINE_MODEL_OPTIONS,
 ]
 _SHARED_OPTIONS = [
-    click.Option(
-        ["-o", "--output"], type=LocalPath(), required=True, metavar="DEST", help="The folder for the descriptions."
-    ),
+    _OUTPUT_OPTION,
     *_MODEL_OPTIONS,
     click.Option(
         ["--allow-truncated/--no-allow-truncated"],
@@ -99,15 +115,9 @@ _SHARED_OPTIONS = [
         help="Take the identifier from the file's path: the groups named id and title, or else the first group.",
     ),
     click.Option(["--manifest"], type=LocalPath(), metavar="CSV", help="A table of file, identifier and title."),
-]
-_PACE_OPTIONS = [
-    click.Option(["--once/--no-once"], default=False, help="Wait for files to settle, try each once, and stop."),
-    click.Option(
-        ["--scan-interval"], type=Seconds(), default=30, show_default=True, help="The longest time between two scans."
-    ),
-    click.Option(
-        ["--settle"], type=Seconds(), default=5, show_default=True, help="How long a file must have been still."
-    ),
+    click.Option(["--timings/--no-timings"], default=False, help="Show where the time of each analysis went."),
+    LOG_OPTION,
+    STATE_OPTION,
 ]
 _CONFIG_OPTION = click.Option(
     ["--config"],
@@ -119,7 +129,9 @@ _CONFIG_OPTION = click.Option(
     help="A TOML file with these options under the same names. The command line wins.",
 )
 DESCRIBE_OPTIONS: list[click.Parameter] = [*_SHARED_OPTIONS, _CONFIG_OPTION]
-WATCH_OPTIONS: list[click.Parameter] = [*_SHARED_OPTIONS, *_PACE_OPTIONS, _CONFIG_OPTION]
+WATCH_OPTIONS: list[click.Parameter] = [*_SHARED_OPTIONS, *WATCHER_OPTIONS, *MACHINE_OPTIONS, _CONFIG_OPTION]
+WORKER_OPTIONS: list[click.Parameter] = [*MACHINE_OPTIONS, *_MACHINE_MODEL_OPTIONS, LOG_OPTION, _CONFIG_OPTION]
+LEDGER_OPTIONS: list[click.Parameter] = [_OUTPUT_OPTION, STATE_OPTION, _CONFIG_OPTION]
 FETCH_OPTIONS: list[click.Parameter] = [*_MODEL_OPTIONS, _CONFIG_OPTION]
 
 
@@ -128,6 +140,7 @@ def build_settings(options: dict[str, Any]) -> Settings:
     given: dict[str, Any] = {name: value for name, value in chosen.items() if value}
     settings = Settings(**given)
     select(settings)
+    usable_cores()  # so that a wrong number of threads is a wrong call, and no file is blamed
     return settings
 
 
@@ -136,10 +149,11 @@ def build_order(options: dict[str, Any]) -> Order:
     for name in options["export"]:
         if name not in EXPORTS:
             raise SettingsError(f"there is no export called {name!r}; choose from {', '.join(EXPORTS)}")
-    output: Path = options["output"]
-    if output.exists() and not output.is_dir():
+    output: Path | str = options["output"]
+    if isinstance(output, Path) and output.exists() and not output.is_dir():
         raise SettingsError(f"{output}: is a file, but -o takes the folder for the descriptions")
-    return Order(FolderDestination(output), settings, options["export"])
+    destination = open_destination(str(output))
+    return Order(destination, settings, options["export"], options.get("reprocess", False), options["timings"])
 
 
 def build_naming(options: dict[str, Any]) -> Naming:

@@ -7,7 +7,8 @@ import click
 
 from mpeg7gen.cli import catalogue_commands, learning_commands
 from mpeg7gen.cli.console import Console
-from mpeg7gen.cli.ingest_commands import describe, watch
+from mpeg7gen.cli.ingest_commands import describe, watch, worker
+from mpeg7gen.cli.ledger_commands import retry, status
 from mpeg7gen.cli.model_commands import models
 from mpeg7gen.cli.signals import Stopped, stopping_on_signals
 from mpeg7gen.cli.xml_commands import export, validate
@@ -20,7 +21,11 @@ _WRONG_CALL = 2
 
 
 @click.group(
-    commands=[describe, watch, validate, export, models, *learning_commands.COMMANDS, *catalogue_commands.COMMANDS],
+    commands=[
+        *(describe, watch, worker, status, retry, validate, export, models),
+        *learning_commands.COMMANDS,
+        *catalogue_commands.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(TOOL_VERSION, message="%(prog)s %(version)s")
@@ -39,10 +44,10 @@ def run(arguments: Sequence[str]) -> int:
         console.usage(usage.getvalue())
         return error.exit_code
     except Mpeg7genError as error:
-        console.note(str(error))
+        console.problem(str(error))
         return _WRONG_CALL if isinstance(error, SettingsError) else _FAILURE
     except OSError as error:
-        console.note(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        console.problem(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         return _FAILURE
     except Stopped as stop:
         console.note("stopped")

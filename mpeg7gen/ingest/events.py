@@ -1,6 +1,6 @@
 """File system events. They only say "look now": network mounts send none, and queues overflow."""
 
-import threading
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +8,10 @@ from pathlib import Path
 from watchdog import events
 from watchdog.observers import Observer
 
+from mpeg7gen.formats.layout import ASSETS_SUFFIX, XML_SUFFIX
+from mpeg7gen.ingest.file_kinds import is_hidden_or_temporary
+from mpeg7gen.ingest.folder_source import FolderSource
+from mpeg7gen.ingest.lookout import Lookout
 from mpeg7gen.ingest.result import Reporter
 
 # Writes are left out: a copy makes thousands, and a file that is known to be arriving gets its next look anyway.
@@ -22,21 +26,35 @@ _NEWS: list[type[events.FileSystemEvent]] = [
 
 
 class _Bell(events.FileSystemEventHandler):
-    def __init__(self, look_now: threading.Event) -> None:
-        self._look_now = look_now
+    def __init__(self, source: FolderSource, lookout: Lookout) -> None:
+        self._source, self._lookout = source, lookout
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        self._look_now.set()
+        for path in (Path(os.fsdecode(each)) for each in (event.src_path, event.dest_path) if each):
+            if not self._may_matter(path):
+                continue
+            if event.is_directory:
+                self._lookout.look_everywhere()
+            else:
+                self._lookout.look_at([str(path.relative_to(self._source.root))])
+
+    def _may_matter(self, path: Path) -> bool:
+        """Our own output does not. What is wrongly left out here is found by the next scan."""
+        root, output = self._source.root, self._source.output
+        if not path.is_relative_to(root) or (output and root in output.parents and path.is_relative_to(output)):
+            return False
+        parts = path.relative_to(root).parts
+        return not any(is_hidden_or_temporary(part) or part.endswith((XML_SUFFIX, ASSETS_SUFFIX)) for part in parts)
 
 
 @contextmanager
-def listening(folder: Path, look_now: threading.Event, reporter: Reporter) -> Iterator[None]:
+def listening(source: FolderSource, lookout: Lookout, reporter: Reporter) -> Iterator[None]:
     observer = Observer()
     try:
-        observer.schedule(_Bell(look_now), str(folder), recursive=True, event_filter=_NEWS)
+        observer.schedule(_Bell(source, lookout), source.location, recursive=True, event_filter=_NEWS)
         observer.start()
     except OSError as error:
-        reporter.note(f"{folder}: sends no events ({error.strerror}); new files are found by the regular scans")
+        reporter.note(f"{source.root}: sends no events ({error.strerror}); new files are found by the regular scans")
     try:
         yield
     finally:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from mpeg7gen.model.errors import FileError
+from mpeg7gen.storage.faults import Unreachable as Unreachable
 
 
 class InTheWay(FileError):
@@ -13,10 +14,6 @@ class InTheWay(FileError):
 
 class Unwritable(FileError):
     """The destination is full, read-only or away. The master is not to blame."""
-
-
-class Unreachable(FileError):
-    """The source is away, or there is no room for a copy from it. The master is not to blame."""
 
 
 @contextmanager

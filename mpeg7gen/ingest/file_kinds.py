@@ -1,8 +1,9 @@
 """What a file's name says about it. Only the content can say that a file is media; a name can spare us the look."""
 
-from pathlib import PurePath
+import unicodedata
 
 from mpeg7gen.media.suffixes import MEDIA_SUFFIXES
+from mpeg7gen.storage.names import SYSTEM_NAMES
 
 _OTHER_SUFFIXES = frozenset((
     ".csv", ".doc", ".docx", ".htm", ".html", ".ini", ".json", ".log", ".md", ".nfo", ".ods", ".odt", ".pdf", ".rtf",
@@ -18,24 +19,28 @@ _TEMPORARY_ENDINGS = (
     ".aspx", ".crdownload", ".download", ".filepart", ".part", ".partial", ".temp", ".tmp", ".uploading", "~",
 )  # fmt: skip
 
-# Bins and thumbnail stores that file systems and storage servers keep among the users' files.
-_SYSTEM_NAMES = frozenset((
-    "#recycle", "#snapshot", "$recycle.bin", "@eadir", "@recycle", "__macosx", "lost+found",
-    "system volume information",
-))  # fmt: skip
-
 
 def is_hidden_or_temporary(name: str) -> bool:
     if name.startswith("...") and is_named_as_media(name):  # a title may begin with an ellipsis
         return False
     folded = name.lower()
-    return folded.startswith((".", "~$")) or folded.endswith(_TEMPORARY_ENDINGS) or folded in _SYSTEM_NAMES
+    return folded.startswith((".", "~$")) or folded.endswith(_TEMPORARY_ENDINGS) or folded in SYSTEM_NAMES
 
 
 def is_named_as_media(name: str) -> bool:
     """Such a file is reported if it turns out not to be media. Any other is passed over."""
-    return PurePath(name).suffix.lower() in MEDIA_SUFFIXES
+    return _suffix(name) in MEDIA_SUFFIXES
 
 
 def is_plainly_not_media(name: str) -> bool:
-    return PurePath(name).suffix.lower() in _OTHER_SUFFIXES
+    return _suffix(name) in _OTHER_SUFFIXES
+
+
+def family_of(name: str) -> str:
+    """The same for a master, its sidecars, and every file that could be mistaken for it in a manifest."""
+    return unicodedata.normalize("NFC", name[name.rfind("/") + 1 :].partition(".")[0]).casefold()
+
+
+def _suffix(name: str) -> str:
+    dot = name.rfind(".")  # a scan asks this of every file, and a path object would be most of its time
+    return name[dot:].lower() if dot > 0 else ""

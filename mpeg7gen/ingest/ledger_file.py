@@ -10,6 +10,7 @@ from pathlib import Path
 
 from mpeg7gen.ingest.held_folders import is_held
 from mpeg7gen.model.errors import FileError
+from mpeg7gen.storage.addresses import Address, is_bucket
 
 WATCHER_PREFIX = "watcher-"
 
@@ -57,8 +58,8 @@ class LedgerTooNew(FileError):
 
 def ledger_path(state: Path, destination_location: str) -> Path:
     """Every spelling of one destination leads to one ledger."""
-    is_bucket = destination_location.startswith("s3://")
-    location = destination_location.rstrip("/") if is_bucket else os.path.realpath(destination_location)
+    where = destination_location
+    location = str(Address.of_folder(where)) if is_bucket(where) else os.path.realpath(where)
     return state / "ledgers" / hashlib.sha256(os.fsencode(location)).hexdigest()[:16] / "ledger.sqlite"
 
 

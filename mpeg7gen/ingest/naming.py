@@ -1,17 +1,21 @@
 """The archive's own identifier and title for each master, from a manifest or from a pattern on its path."""
 
 import re
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from mpeg7gen.formats.mpeg7 import Record
+from mpeg7gen.ingest.faults import naming_the_file
 from mpeg7gen.ingest.file_kinds import is_named_as_media
 from mpeg7gen.ingest.manifest import Row, path_parts, read_manifest
 from mpeg7gen.ingest.source import Arrival
 from mpeg7gen.model.description import Description
 from mpeg7gen.model.text import clean_text
+
+_COARSEST_FILE_TIME_SECONDS = 2  # a second change within this may leave the times as they were
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,18 +42,34 @@ class Naming:
         self._pattern = pattern
         self._manifest = manifest
         self._rows: dict[tuple[str, ...], list[Row]] = {}
+        self._read_at: tuple[int, ...] = ()
         self.reload()
 
-    def reload(self) -> None:
-        """Read the manifest again. If that raises, the rows last read stay in force."""
-        if self._manifest:
-            rows = defaultdict(list)
-            for row in read_manifest(self._manifest):
-                rows[_folded(row.parts)].append(row)
-            self._rows = dict(rows)
+    @property
+    def has_manifest(self) -> bool:
+        return self._manifest is not None
+
+    def reload(self) -> bool:
+        """Read the manifest again, and tell whether it has changed. If that raises, its last rows stay in force."""
+        if not self._manifest:
+            return False
+        with naming_the_file(self._manifest):
+            status = self._manifest.stat()
+        state = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        if state == self._read_at:
+            return False
+        rows = defaultdict(list)
+        for row in read_manifest(self._manifest):
+            rows[_folded(row.parts)].append(row)
+        if time.time() - status.st_ctime > _COARSEST_FILE_TIME_SECONDS:
+            self._read_at = state
+        changed, self._rows = rows != self._rows, dict(rows)
+        return changed
 
     def assign(self, arrivals: Sequence[Arrival]) -> list[Names]:
         """Takes all the files at once, as a row that fits two of them equally well is given to neither."""
+        if not (self._manifest or self._pattern):
+            return [Names()] * len(arrivals)
         matches = [self._matches(arrival) for arrival in arrivals]
         rivals: dict[Row, dict[tuple[bool, ...], dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
         for arrival, found in zip(arrivals, matches, strict=True):

@@ -20,13 +20,16 @@ class Claim:
     moved: bool = False  # the record names a path where the master no longer is
 
 
-def claim_place(arrival: Arrival, source: Source, destination: Destination, sha256: Callable[[], str]) -> Claim:
-    """The place of the master's description, or else the first free one. `sha256` is called only at need."""
+def claim_place(arrival: Arrival, source: Source, destination: Destination, sha256: Callable[[], str] | None) -> Claim:
+    """The place of the master's description, or else the first free one.
+
+    `sha256` is called only at need. Without it, a master of the same size is taken to be the same.
+    """
     free: list[str] = []
     orphans: list[tuple[str, Record]] = []
     obstacles: list[InTheWay] = []
-    for place in destination.places(arrival.name):
-        if not destination.holds(place):
+    for place, held in destination.survey(arrival.name):
+        if not held:
             free.append(place)
             if len(free) == _FREE_PLACES_TO_PASS:
                 break
@@ -45,7 +48,7 @@ def claim_place(arrival: Arrival, source: Source, destination: Destination, sha2
 
     # An absent master keeps its description: only the same bytes inherit it.
     for place, record in orphans:
-        if record.master.size == arrival.size and record.master.sha256 == sha256():
+        if record.master.size == arrival.size and (sha256 is None or record.master.sha256 == sha256()):
             return Claim(place, record, moved=True)
     if obstacles:
         raise obstacles[0]

@@ -14,10 +14,26 @@ class Verdict(Enum):
     UNCHANGED = auto()
     PASSED_OVER = auto()  # not media, and it did not claim to be
     REFUSED = auto()  # for a fault of the file: not worth another try until it changes
+    BROKE_DOWN = auto()  # a crash, a limit or a read error: the file's fault only if it keeps happening
     STILL_CHANGING = auto()
     BLOCKED = auto()  # by a file that may not be overwritten
-    UNWRITTEN = auto()  # for a fault of the destination
+    UNREAD = auto()  # for a fault of the source
+    UNWRITTEN = auto()  # for a fault of the destination, or a full disk
+    INTERRUPTED = auto()  # its process was told to stop, or its machine went away
     NO_MODEL = auto()  # no file is to blame, and none could be described
+
+
+@dataclass(frozen=True, slots=True)
+class Publication:
+    """What a receiver is told of a description."""
+
+    master_uri: str
+    master_sha256: str
+    change_marker: str
+    identifier: str | None
+    title: str | None
+    created: str  # ISO 8601
+    failed: tuple[str, ...]  # the names of analyses
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +42,16 @@ class Result:
     place: str | None = None
     problems: tuple[str, ...] = ()  # any one makes the command fail
     notes: tuple[str, ...] = ()
+    publication: Publication | None = None  # whenever a description that fits the master is at `place`
+    master: str | None = None  # its location
+    seconds: float | None = None  # that the job took
+    media_seconds: float | None = None  # that were analysed
+    timings: str | None = None
 
 
 class Reporter(Protocol):
+    """Called from any thread."""
+
     def start(self, name: str, waiting: int) -> None:
         """A job begins, with this many behind it."""
 

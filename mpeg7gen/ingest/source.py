@@ -44,6 +44,8 @@ class Listing:
     arrivals: list[Arrival] = field(default_factory=list)
     problems: list[FileError] = field(default_factory=list)  # parts that could not be listed
     notes: list[str] = field(default_factory=list)  # parts left out on purpose that users might miss
+    passed_over: int = 0  # files whose names say that they are not media, other than sidecars and our own output
+    volume: str | None = None  # differs when the same path leads to another folder, as after a mount has dropped
 
 
 class Kinship(Enum):

@@ -1,4 +1,3 @@
-import multiprocessing.resource_tracker
 import os
 import shutil
 import time
@@ -7,18 +6,17 @@ from dataclasses import replace
 
 import pytest
 
+from mpeg7gen.ingest.agenda import seconds_to_settle
 from mpeg7gen.ingest.folder_destination import FolderDestination
 from mpeg7gen.ingest.folder_source import FolderSource
 from mpeg7gen.ingest.job import Job, Order, run_job
-from mpeg7gen.ingest.ledger import Ledger
+from mpeg7gen.ingest.limits import Limits
 from mpeg7gen.ingest.naming import Names
-from mpeg7gen.ingest.result import Result, Verdict
-from mpeg7gen.ingest.settling import Settling
+from mpeg7gen.ingest.result import Verdict
 from mpeg7gen.ingest.source import Kinship
 from mpeg7gen.ingest.worker import Worker
 from mpeg7gen.model.errors import Mpeg7genError
 from mpeg7gen.model.settings import Settings
-from tests.ingest.crashing import CrashingSource
 from tests.videos import write_shots
 
 
@@ -40,26 +38,9 @@ def meanwhile(action):
     return lambda stage, share: actions and actions.pop()()
 
 
-def test_a_crash_costs_one_file_and_the_child_stays_warm_otherwise(job, tmp_path):
-    shutil.copyfile(tmp_path / "a.mp4", tmp_path / "crash.mp4")
-    source = CrashingSource(job.source.root)
-    stages = []
-    with closing(Worker()) as worker:
-        crash = worker.run(replace(job, source=source, arrival=source.pick("crash.mp4")), quietly)
-        assert crash.verdict is Verdict.REFUSED
-        assert "crash.mp4: reading it ended in a crash (Abort" in crash.problems[0]
-        assert worker.run(job, lambda stage, share: stages.append(stage)).verdict is Verdict.DESCRIBED
-        children = multiprocessing.active_children()
-        assert worker.run(job, quietly).verdict is Verdict.UNCHANGED
-        assert multiprocessing.active_children() == children != []
-    assert stages
-    assert multiprocessing.active_children() == []
-
-
 def test_a_child_that_cannot_start_is_not_the_files_fault(job, monkeypatch):
-    multiprocessing.resource_tracker.ensure_running()  # another child, which the remaining tests need in good health
     monkeypatch.setenv("PYTHONIOENCODING", "none such")  # with which Python refuses to start
-    with closing(Worker()) as worker, pytest.raises(Mpeg7genError, match="could not start"):
+    with closing(Worker(Limits())) as worker, pytest.raises(Mpeg7genError, match="could not start"):
         worker.run(job, quietly)
 
 
@@ -106,23 +87,20 @@ def test_a_locator_by_another_route_names_the_same_master(job, tmp_path):
     assert [job.source.kinship(job.arrival, uri) for uri in uris] == [Kinship.SAME, Kinship.OTHER, Kinship.GONE]
 
 
-def test_a_fault_of_the_destination_is_retried_ever_less_often(job, monkeypatch):
-    ledger, tries = Ledger(retries=True), []
-    for second in range(80):
-        monkeypatch.setattr(time, "monotonic", lambda now=second: now)
-        if ledger.is_due(job):
-            tries.append(second)
-            ledger.enter(job, Result(Verdict.UNWRITTEN))
-    assert tries == [0, 5, 15, 35, 75]
-
-
 @pytest.mark.parametrize(
-    ("age", "there_at_start", "wait"), [(999, True, 0.25), (40, True, 20), (-999, True, 60), (999, False, 60)]
+    ("age", "there_at_start", "appears_whole", "wait"),
+    [
+        (999, True, False, 0.25),
+        (40, True, False, 20),
+        (-999, True, False, 60),
+        (999, False, False, 60),
+        (999, False, True, 0),
+        (40, False, True, 20),
+    ],
 )
-def test_only_files_there_at_the_start_get_credit_for_their_age(job, monkeypatch, age, there_at_start, wait):
-    monkeypatch.setattr(time, "monotonic", lambda: 0)
+def test_only_files_there_at_the_start_or_in_a_bucket_get_credit_for_their_age(
+    job, monkeypatch, age, there_at_start, appears_whole, wait
+):
     monkeypatch.setattr(time, "time", lambda: job.arrival.touched_ns / 1e9 + age)
-    settling = Settling(60)
-    settling.observe([job.arrival] if there_at_start else [])
-    settling.observe([job.arrival])
-    assert settling.deadline(job.arrival) == pytest.approx(wait)
+    seconds = seconds_to_settle(job.arrival, 60, there_at_start=there_at_start, appears_whole=appears_whole)
+    assert seconds == pytest.approx(wait)
