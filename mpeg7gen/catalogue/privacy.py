@@ -39,6 +39,7 @@ def for_download(description: Description) -> Description:
         master=replace(master, uri=quote(master.name, safe="")),
         media=replace(media, warnings=warnings),
         provenance=replace(provenance, models=models),
+        omissions=tuple(replace(each, reason=without_paths(each.reason)) for each in description.omissions),
         **reasons,  # type: ignore[arg-type]
     )
 
@@ -48,6 +49,7 @@ def xml_for_download(content: bytes, description: Description) -> bytes:
     messages = [
         *(outcome.reason for outcome in description.outcomes.values() if isinstance(outcome, Failed | NotAnalysed)),
         *(warning.message for warning in description.media.warnings),
+        *(omission.reason for omission in description.omissions),
         *(model.name for model in description.provenance.models),
     ]
     telling = [message for message in messages if without_paths(message) != message]

@@ -14,6 +14,7 @@ from urllib.parse import SplitResult, urlsplit
 import click
 
 from mpeg7gen.catalogue.kinds import MomentKind
+from mpeg7gen.catalogue.oai.repository import Repository
 from mpeg7gen.cli.console import Console
 from mpeg7gen.cli.state_option import STATE_OPTION
 from mpeg7gen.cli.value_types import LocalPath, Seconds
@@ -62,6 +63,9 @@ def _public_url(_context: click.Context, _option: click.Parameter, url: str | No
     type=Seconds(),
     help=f"How often to look for changes in DEST.  [default: {_FOLDER_SECONDS}, or {_BUCKET_SECONDS} on S3]",
 )
+@click.option("--repository-name", default=Repository().name, help="The archive's name, for harvesters.")
+@click.option("--repository-domain", default=Repository().domain, help="Its domain, part of each OAI identifier.")
+@click.option("--admin-email", default=Repository().admin_email, help="Where harvesters can report a fault.")
 @click.pass_obj
 def serve(
     console: Console,
@@ -73,6 +77,9 @@ def serve(
     token: str | None,
     public_url: SplitResult | None,
     scan_interval: float | None,
+    repository_name: str,
+    repository_domain: str,
+    admin_email: str,
     state: Path,
 ) -> None:
     """Offer the descriptions in DEST as web pages, to browse, search and harvest."""
@@ -91,7 +98,8 @@ def serve(
         console.note(f"a token of fewer than {_SHORT_TOKEN} characters can be guessed")
     if scan_interval is None:
         scan_interval = _BUCKET_SECONDS if is_bucket(store.location) else _FOLDER_SECONDS
-    site = Site(Index(state, store.location), store, media, partial(read_status, state, store.location))
+    repository = Repository(repository_name, repository_domain, admin_email)
+    site = Site(Index(state, store.location), store, media, partial(read_status, state, store.location), repository)
     app = create_app(site, Guard(token, public_url.hostname if public_url else None))
     with listen(host, port) as listener, following(state, store.location, max(scan_interval, _LEAST_SECONDS)):
         console.result(address_of(listener))

@@ -5,6 +5,7 @@ import sqlite3
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnavailable, UnprocessableEntity
 
+from mpeg7gen.catalogue.oai.endpoint import oai_blueprint
 from mpeg7gen.catalogue.privacy import without_paths
 from mpeg7gen.catalogue.web.api import api
 from mpeg7gen.catalogue.web.files import files
@@ -24,6 +25,7 @@ def create_app(site: Site, guard: Guard) -> Flask:
     guard.watch_over(app)
     for routes in (api, files, player):
         app.register_blueprint(routes(site))
+    app.register_blueprint(oai_blueprint(site.records, site.repository))
 
     def page(name: str, status: int = 200) -> Response:
         with app.open_resource(f"static/{name}") as file:

@@ -4,11 +4,12 @@ import os
 import re
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flask import abort
 
 from mpeg7gen.catalogue.index import Index
+from mpeg7gen.catalogue.oai.repository import Repository
 from mpeg7gen.catalogue.records import Records
 from mpeg7gen.model.ingest_status import IngestStatus
 from mpeg7gen.storage import Store
@@ -20,6 +21,7 @@ class Site:
     store: Store
     media: Store | None = None
     ingest_status: Callable[[], IngestStatus | None] = lambda: None
+    repository: Repository = field(default_factory=Repository)
 
     @property
     def records(self) -> Records:

@@ -1,0 +1,1 @@
+"""OAI-PMH 2.0, by which harvesters collect the descriptions."""
