@@ -69,7 +69,7 @@ def _main_genres(description: Description) -> list[Genre]:
 
 
 def _holdings(description: Description) -> Iterator[str]:
-    yield from (event.kind.value for event in found(description.events))
+    yield from (f"{event.kind} events" for event in found(description.events))
     yield from ("news stories" for story in found(description.stories) if story.kind is StoryKind.NEWS)
     for label, outcome in (
         ("transcript", description.speech),

@@ -13,7 +13,7 @@ from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.version import TOOL_VERSION
 
 # Raised when the tables or their contents change. Each release makes its own index too, as it may read more.
-LAYOUT = 1
+LAYOUT = 2
 
 _BUSY_SECONDS = 30
 _TABLES = """
@@ -36,7 +36,7 @@ CREATE TABLE IF NOT EXISTS sequences (
     machine TEXT, record INTEGER, start REAL, end REAL, shots INTEGER,
     speech REAL, music REAL, camera REAL, motion REAL, cutting REAL, repetition REAL, pictures TEXT,
     PRIMARY KEY (machine, record, start, end)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS mounts (path BLOB PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS mounts (path BLOB PRIMARY KEY, has_dropped INTEGER);
 CREATE TABLE IF NOT EXISTS progress (generation INTEGER, waiting INTEGER, problem TEXT, made INTEGER);
 INSERT INTO progress SELECT 0, 0, NULL, CAST(strftime('%s') AS INTEGER) WHERE NOT EXISTS (SELECT * FROM progress);
 """

@@ -16,18 +16,19 @@ def out_of_reach(index: Index, location: str, *, listed: Collection[str], known:
     missing = {name for name in known if name not in listed}
     if missing and not listed and _is_empty(root):
         return missing
-    mounted = set(filter(os.path.ismount, _folders_above(root, listed)))
-    remembered = {Path(os.fsdecode(path)) for path in index.column("SELECT path FROM mounts")}
-    dropped = remembered - mounted
-    if dropped:
-        # Its files are here without the mount, or its folder has been taken away: somebody meant that.
-        dropped -= _folders_above(root, [name for name in known if name in listed])
-        dropped = {path for path in dropped if path.is_dir() and not os.path.ismount(path)}
-    if mounted | dropped != remembered:
+    mounts = dict.fromkeys(filter(os.path.ismount, _folders_above(root, listed)), False)
+    remembered = {Path(os.fsdecode(path)): bool(dropped) for path, dropped in index.rows("SELECT * FROM mounts")}
+    if vanished := _folders_above(root, missing) & remembered.keys():
+        survivors = _folders_above(root, [name for name in known if name in listed])
+        for path in vanished:
+            # If its files are there without the mount, or its folder has been taken away, somebody meant that.
+            if path.is_dir() and not os.path.ismount(path) and (remembered[path] or path not in survivors):
+                mounts[path] = True
+    if mounts != remembered:
         with index.transaction(writing=True) as tables:
             tables.execute("DELETE FROM mounts")
-            tables.executemany("INSERT INTO mounts VALUES (?)", [(os.fsencode(path),) for path in mounted | dropped])
-    return {name for name in missing if not dropped.isdisjoint((root / name).parents)}
+            tables.executemany("INSERT INTO mounts VALUES (?, ?)", [(bytes(path), mounts[path]) for path in mounts])
+    return {name for name in missing if any(map(mounts.get, (root / name).parents))}
 
 
 def _folders_above(root: Path, names: Collection[str]) -> set[Path]:

@@ -26,6 +26,7 @@ def programme_of(description: Description, card: Json, pictures: Pictures) -> Js
         "contactSheet": summary.contact_sheet.name if summary and summary.contact_sheet else None,
         "summaryVideo": summary.video.name if summary and summary.video else None,
         "frameRate": float(video.frame_rate) if video and video.frame_rate else None,
+        "startTimecode": description.media.start_timecode,
         "keyframes": list(zip(pictures.times, pictures.names, strict=True)),
         "tracks": _tracks(description),
         "stories": [

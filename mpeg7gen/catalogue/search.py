@@ -6,7 +6,7 @@ programmes are ranked within each round. The work then depends little on the wor
 
 import json
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
@@ -20,6 +20,7 @@ from mpeg7gen.catalogue.snippets import snippet_of
 
 ROUND = 2000  # moments
 _WEIGHTS = {MomentKind.TITLE: 8, MomentKind.HEADLINE: 5, MomentKind.KEYWORD: 3, MomentKind.ANNOTATION: 3}
+_FULL_PAGE = 12  # moments, which a few programmes share among them
 _AT_A_TIME = 100  # programmes
 _USUAL_WEIGHT, _IN_ORDER_FACTOR = 2, 3
 
@@ -66,7 +67,9 @@ class Search:
                 {
                     "programme": cards[record],
                     "count": len(by_record[record]),
-                    "moments": self._moments(by_record[record][:moments_each]),
+                    "moments": self._moments(
+                        _varied(by_record[record], weights)[: max(moments_each, _FULL_PAGE // len(shown))]
+                    ),
                 }
                 for record in shown
             ]
@@ -86,15 +89,15 @@ class Search:
         """The moments from `first_id` on, and the id up to which there are no others."""
         if not self.query.terms:
             return [], LAST_ID
-        lines, last_id = self._matching("words", first_id, LAST_ID)
-        if not self.query.may_cross_lines:
-            return lines, last_id
-        seams, last_id = self._matching("seams", first_id, last_id)
-        whole = set(lines)
-        crossing = [seam for seam in seams if seam - 1 not in whole and seam + 1 not in whole]
-        return sorted(each for each in (*lines, *crossing) if each <= last_id), last_id
+        ids, last_id = self._matching("words", first_id - 1, LAST_ID)  # a seam needs to know both its lines
+        if self.query.may_cross_lines:
+            seams, last_id = self._matching("seams", first_id, last_id)
+            lines = set(ids)
+            ids += [seam for seam in seams if seam - 1 not in lines and seam + 1 not in lines]
+        return sorted(each for each in ids if first_id <= each <= last_id), last_id
 
     def _matching(self, table: str, first_id: int, last_id: int) -> tuple[list[int], int]:
+        """The ids may run on past the round's end, which is given with them."""
         condition, parameters = self.scope.condition(RECORD_SQL)
         if self.kinds:
             condition += f" AND {KIND_SQL} IN ({', '.join(str(KINDS.index(kind)) for kind in self.kinds)})"
@@ -106,10 +109,8 @@ class Search:
         if len(ids) <= ROUND:
             return ids, last_id
         # A round ends between two programmes, unless one alone fills it.
-        beyond = ids.pop()
-        start = next(part.start for part in ids_of(record_of(beyond)) if beyond in part)
-        last_id = start - 1 if start > ids[0] else beyond - 1
-        return [each for each in ids if each <= last_id], last_id
+        start = next(part.start for part in ids_of(record_of(ids[-1])) if ids[-1] in part)
+        return ids, (start if start > ids[0] else ids[-1]) - 1
 
     def _ranges(self) -> tuple[range, ...]:
         if self.scope.programme is None:
@@ -137,3 +138,12 @@ class Search:
             }
             for row in self.index.rows(sql, [json.dumps(ids)])
         ]
+
+
+def _varied(ids: list[int], weights: dict[int, int]) -> list[int]:
+    """Best first, where each moment counts for less the more of its kind come before it."""
+    seen, worth = Counter[MomentKind](), {}
+    for each in ids:
+        seen[kind := kind_of(each)] += 1
+        worth[each] = weights[each] / math.sqrt(seen[kind])
+    return sorted(ids, key=worth.__getitem__, reverse=True)

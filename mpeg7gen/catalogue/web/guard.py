@@ -56,9 +56,11 @@ class Guard:
             raise Unauthorized("This catalogue needs its token.")
 
     def _is_known(self) -> bool:
-        given = request.authorization
-        offered = (given.token or given.password) if given else None
-        return self._is_token(offered or "") or _same(request.cookies.get(self._cookie_name, ""), self._cookie_value)
+        scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() == "basic" and request.authorization:
+            offered = request.authorization.password or ""
+        cookie = request.cookies.get(self._cookie_name, "")
+        return self._is_token(offered.strip()) or _same(cookie, self._cookie_value)
 
     def _is_token(self, offered: str) -> bool:
         return _same(offered, self.token or "")

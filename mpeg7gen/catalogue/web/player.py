@@ -1,5 +1,6 @@
 """A programme's master: as it is where a browser can play that, and else converted piece by piece."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,15 +30,15 @@ class _Converter:
         self._waiting = threading.Semaphore(MOST_WAITING)
         self._working = threading.Semaphore(max(1, usable_cores() // 2))
         self._preview = lru_cache(_KEPT_MASTERS)(self._open)
-        self._piece = lru_cache(_KEPT_PIECES)(lambda preview, number: preview.piece(number))
+        self._piece = lru_cache(_KEPT_PIECES)(lambda preview, number, duration: preview.piece(number, duration))
 
     def preview(self, master: Entry, playback: Playback) -> "Preview":
         with self._turn():
             return self._preview(master, tuple(playback.sound_tracks), playback.clock_jumps)
 
-    def piece(self, preview: "Preview", number: int) -> bytes:
+    def piece(self, preview: "Preview", number: int, duration: float) -> bytes:
         with self._turn():
-            return bytes(self._piece(preview, number))
+            return bytes(self._piece(preview, number, duration))
 
     def _open(self, master: Entry, sound_tracks: tuple[int, ...], clock_jumps: bool) -> "Preview":
         from mpeg7gen.media.preview import Preview  # loads PyAV and OpenCV
@@ -54,6 +55,11 @@ class _Converter:
                 yield
         finally:
             self._waiting.release()
+
+
+def _count(playback: Playback, preview: "Preview") -> int:
+    """A last piece too short for a frame of sound is left out."""
+    return max(1, math.ceil((playback.duration - 0.03) / preview.piece_seconds))
 
 
 def player(site: Site) -> Blueprint:
@@ -91,15 +97,15 @@ def player(site: Site) -> Blueprint:
 
     @routes.get("/api/programmes/<key>/pieces")
     def pieces(key: str) -> Json:
-        _, preview = preview_of(playback_of(key))
-        return {"type": preview.media_type, "seconds": preview.piece_seconds}
+        _, preview = preview_of(playback := playback_of(key))
+        return {"type": preview.media_type, "seconds": preview.piece_seconds, "count": _count(playback, preview)}
 
     @routes.get("/programmes/<key>/pieces/<int:number>")
     def piece(key: str, number: int) -> Response:
         playback = playback_of(key)
         converter, preview = preview_of(playback)
-        if number >= playback.duration / preview.piece_seconds:
+        if number >= _count(playback, preview):
             abort(404, "The programme ends before that.")
-        return Response(converter.piece(preview, number), mimetype="video/mp4")
+        return Response(converter.piece(preview, number, playback.duration), mimetype="video/mp4")
 
     return routes

@@ -26,6 +26,7 @@ from mpeg7gen.model.errors import UnreadableMedia
 
 # Seconds. Some containers seek to a packet and not to a keyframe, so each is tried until a keyframe comes in time.
 _RUN_UPS = (0.3, 1.5, 6.0, 30.0)
+_BEFORE_THE_START = 1.0  # seconds; the first picture is decoded before it is shown
 _INTERLEAVING = 10.0  # seconds by which one stream may be stored ahead of another
 _PATIENCE = 30.0  # seconds of work for one piece
 
@@ -52,12 +53,13 @@ class Preview:
         codecs = [PICTURE_CODEC] * bool(header.video) + [SOUND_CODEC] * bool(self._sound)
         self.media_type = f'{"video" if header.video else "audio"}/mp4; codecs="{", ".join(codecs)}"'
 
-    def piece(self, number: int) -> bytes:
+    def piece(self, number: int, duration: float) -> bytes:
+        """The last one ends with the programme's `duration`."""
         start, deadline = number * self.piece_seconds, time.monotonic() + _PATIENCE
-        end, video = start + self.piece_seconds, self._header.video
+        end, video = min(start + self.piece_seconds, duration), self._header.video
         with (
             self._opened() as container,
-            PieceEncoder(self.piece_seconds, has_picture=bool(video), has_sound=bool(self._sound)) as encoder,
+            PieceEncoder(end - start, has_picture=bool(video), has_sound=bool(self._sound)) as encoder,
         ):
             streams = [stream for stream in container.streams.audio if stream.index in self._sound]
             sound = PieceSound(self._path, streams, start - SOUND_MARGIN, end + SOUND_MARGIN)
@@ -111,7 +113,7 @@ class Preview:
             return read_packets(self._path, container, streams), entry.time
         offset, unit = self._timing.offset_at(0), leading.time_base or Fraction(1, av.time_base)
         for run_up in _RUN_UPS:
-            container.seek(round((max(0.0, start - run_up) - offset) / unit), stream=leading)
+            container.seek(round((max(-_BEFORE_THE_START, start - run_up) - offset) / unit), stream=leading)
             packets, held = read_packets(self._path, container, streams), []
             for packet in packets:
                 stamp = stamp_of(packet) if packet.stream_index == leading.index else None

@@ -9,8 +9,8 @@ const PATIENCE = 20; // refusals in a row by a busy server
 const once = (target, name) => new Promise((resolve) => target.addEventListener(name, resolve, { once: true }));
 
 // Runs until `signal` ends it, or throws.
-export async function playPieces(video, { key, duration }, signal) {
-  const { type, seconds } = await patiently(() => ask(`programmes/${key}/pieces`, {}, signal));
+export async function playPieces(video, { key, duration }, player, signal) {
+  const { type, seconds, count } = await patiently(() => ask(`programmes/${key}/pieces`, {}, signal));
   const Source = window.MediaSource ?? window.ManagedMediaSource;
   if (!Source?.isTypeSupported(type)) throw new Refusal("This browser cannot play H.264 and AAC.");
   const source = new Source();
@@ -20,16 +20,15 @@ export async function playPieces(video, { key, duration }, signal) {
   URL.revokeObjectURL(video.src);
   source.duration = duration;
   const buffer = source.addSourceBuffer(type);
-  buffer.appendWindowEnd = duration + 0.1;
 
-  const last = Math.ceil(duration / seconds) - 1;
+  const last = count - 1;
   const pieceAt = (time) => Math.min(last, Math.floor(time / seconds));
   const loaded = new Set();
   let fetching = null;
   let wake = () => {};
 
   function wanted() {
-    const time = video.currentTime;
+    const time = video.readyState ? video.currentTime : player.time;
     for (let number = pieceAt(time); number <= pieceAt(time + SECONDS_AHEAD); number++) if (!loaded.has(number)) return number;
     return null;
   }

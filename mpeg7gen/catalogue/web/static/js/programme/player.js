@@ -45,7 +45,7 @@ export class Player extends EventTarget {
   constructor(description, signal) {
     super();
     [this.#description, this.#signal] = [description, signal];
-    this.element = el("div.stage", {}, this.#still, this.#caption);
+    this.element = el("div.stage", { onclick: (event) => event.target.closest("video") || this.toggle() }, this.#still, this.#caption);
     signal.addEventListener("abort", () => this.#use(new Clock()));
     this.#open().catch((error) => this.#doWithout(error.message));
     this.#tick();
@@ -96,7 +96,7 @@ export class Player extends EventTarget {
     if (way === "keyframes") return this.#doWithout("");
     if (way === "as it is") await this.#playUntilError((video) => (video.src = `/programmes/${key}/master`));
     this.note.textContent = "Converted as it plays";
-    await this.#playUntilError((video, signal) => playPieces(video, this.#description, signal));
+    await this.#playUntilError((video, signal) => playPieces(video, this.#description, this, signal));
     throw new Error("The browser cannot play this master.");
   }
 
@@ -151,8 +151,8 @@ export class Player extends EventTarget {
 
   // Whether it has moved on to the next span, or stopped.
   #followSpans() {
-    const [start, end] = this.#spans[0] ?? [0, this.#description.duration];
-    if (this.time < start - 1 || this.time > end + 1) this.#spans = []; // the visitor has gone elsewhere
+    const [start, end] = this.#spans[0] ?? [0, this.#media instanceof Clock ? this.#description.duration : Infinity];
+    if (this.#media.seeking && (this.time < start - 1 || this.time > end + 1)) this.#spans = []; // the visitor has gone elsewhere
     else if (this.time >= end) {
       this.#spans.shift();
       if (this.#spans.length) this.#seek(this.#spans[0][0]);

@@ -4,6 +4,7 @@ import { el, fill, icon, iconButton } from "../dom.js";
 import { clock } from "../format.js";
 import { pageUrl } from "../server.js";
 import { neighbour } from "./segments.js";
+import { timecodeReader } from "./timecode.js";
 
 export function transport(description, player, signal) {
   const { key, duration, tracks, frameRate } = description;
@@ -28,10 +29,13 @@ export function transport(description, player, signal) {
   }, { signal });
 
   const [play, time] = [iconButton("play", "Play (k)", KEYS.k), el("time")];
+  const timecodeAt = timecodeReader(description);
+  const timecode = timecodeAt && el("span.timecode", { title: "The master’s timecode" });
   let wasPlaying = false;
   function show() {
     const now = clock(player.time, 2);
     if (time.textContent !== now) time.textContent = now;
+    if (timecode) timecode.textContent = timecodeAt(player.time);
     if (wasPlaying === player.isPlaying) return;
     wasPlaying = player.isPlaying;
     play.title = play.ariaLabel = wasPlaying ? "Pause (k)" : "Play (k)";
@@ -52,5 +56,5 @@ export function transport(description, player, signal) {
   const hasShots = tracks.shots.length > 1;
   return el("div.transport", { role: "group", "aria-label": "Playback" },
     hasShots && iconButton("previous", "Previous shot (p)", KEYS.p), play, hasShots && iconButton("next", "Next shot (n)", KEYS.n),
-    el("span.position", {}, time, el("span.muted", {}, ` / ${clock(duration)}`)), player.note, copy);
+    el("span.position", {}, time, el("span.muted", {}, ` / ${clock(duration)}`)), timecode, player.note, copy);
 }

@@ -8,6 +8,7 @@ import { chosenFacets } from "./facets.js";
 
 function result({ programme, count: total, moments }, q) {
   const { key } = programme;
+  const isWhole = ({ start, end }) => end - start >= programme.duration;
   return el("li.result", {},
     el("header", {},
       el("h2", { dir: "auto" }, el("a", { href: pageUrl(key, { q }) }, programme.title)),
@@ -16,7 +17,7 @@ function result({ programme, count: total, moments }, q) {
     el("ol.moments", {}, moments.map((moment) => el("li", {},
       el("a.moment", { href: pageUrl(key, { t: moment.start, q }) }, picture(key, moment.picture),
         el("span", {},
-          el("span.meta", {}, el("time", {}, clock(moment.start)), el("span.kind", {}, KINDS[moment.kind])),
+          el("span.meta", {}, el("time", {}, isWhole(moment) ? "Whole programme" : clock(moment.start)), el("span.kind", {}, KINDS[moment.kind])),
           snippet(moment.snippet)))))));
 }
 

@@ -20,7 +20,7 @@ const MACHINES = {
 const MEASURES = {
   speech: { label: "Speech", unit: "%", low: 0, high: 100, step: 5 },
   music: { label: "Music", unit: "%", low: 0, high: 100, step: 5 },
-  camera: { label: "Moving camera", unit: "%", low: 0, high: 100, step: 5 },
+  camera: { label: "Camera moves", unit: "%", low: 0, high: 100, step: 5 },
   motion: { label: "Motion", unit: " of 5", low: 1, high: 5, step: 0.5 },
   cutting: { label: "Cutting rate", unit: "/min", low: 0, high: 60, step: 2 },
   repetition: { label: "Repetition", unit: "%", low: 0, high: 100, step: 5 },
