@@ -9,10 +9,11 @@ import torch
 from torch.nn import functional
 
 from fitting.faces.crops import Crops
+from fitting.faces.graph import network_of
 from fitting.faces.sources import FITTING, add_false_finds, load_samples
 from fitting.faces.start import starting_arrays
 from mpeg7gen.features.faces.detector import CROP
-from mpeg7gen.features.faces.network import CENTRE, FACE, FIT, POINTS, SIZE, STAGES, STRIDES, Network, cells_of
+from mpeg7gen.features.faces.network import CENTRE, FACE, FIT, POINTS, SIZE, STAGES, STRIDES, cells_of
 from mpeg7gen.weights.fitted import save_model
 
 BATCHES = {CROP: 16, 96: 12, 192: 3}  # crops of each size in one step
@@ -124,7 +125,7 @@ def fit(start, crops, steps, points_weight):
 
 def refit(start, fitted, samples):
     """Learning worn faces makes the network see faces in wheels and fists, so it is shown its own mistakes."""
-    add_false_finds(samples, Network(fitted))
+    add_false_finds(samples, network_of(fitted))
     return fit(blend(start, fitted), Crops(samples, false_share=0.35, seed=1), steps=1200, points_weight=0.4)
 
 
@@ -140,7 +141,7 @@ def main():
     cv2.setNumThreads(1)
     options.work.mkdir(parents=True, exist_ok=True)
     start = starting_arrays()
-    samples = load_samples(options.corpus, FITTING, Network(start), options.work)
+    samples = load_samples(options.corpus, FITTING, network_of(start), options.work)
     fitted = fit(start, Crops(samples, false_share=0.15), steps=3000, points_weight=0.1)
     save_model(options.work / "faces.npz", "faces", blend(start, refit(start, fitted, samples)))
 

@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fitting.faces.graph import network_of
 from mpeg7gen.analysis.faces.tracks import MIN_STRENGTH
 from mpeg7gen.features.faces.detector import FACE, distinct, find_faces, upright_crop
 from mpeg7gen.features.faces.network import shipped_network
+from mpeg7gen.weights.fitted import shipped_model
 from tests.faces.portraits import DARK, LIGHT, scene
 from tests.videos import texture
 
@@ -14,6 +16,11 @@ from tests.videos import texture
 def sure_boxes(picture):
     finds = find_faces(shipped_network(), picture)
     return finds.boxes[finds.scores >= MIN_STRENGTH]
+
+
+def test_the_shipped_graph_holds_the_shipped_numbers():
+    pictures = texture(64, 64)[None]
+    assert np.array_equal(shipped_network()(pictures), network_of(shipped_model("faces").arrays)(pictures))
 
 
 @settings(max_examples=40)
