@@ -62,6 +62,8 @@ def load_whisper(files: WhisperFiles, threads: int) -> WhisperModel:
 def _load(files: WhisperFiles, threads: int, device: str) -> WhisperModel:
     # Without this cache, the encoder spends a third of its time on getting the same memory from the system again.
     os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "160")
+    # By default a thread spins 300,000 times for the others, which on a busy machine makes the work ten times dearer.
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     from ctranslate2.models import Whisper
 
     try:

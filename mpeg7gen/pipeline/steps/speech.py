@@ -19,12 +19,13 @@ from mpeg7gen.pipeline.listening import Heard, listen
 from mpeg7gen.weights.whisper import WhisperFiles, WhisperModel, find_whisper, load_whisper
 
 _MOST_THREADS = 8  # more make so small a network no faster
+_SHORT = 30  # seconds: a clip costs a whole window, which far outlasts its close look
 
 
 def prepare(settings: Settings) -> None:
     files = _find(settings)
     if settings.model_for("speech") not in MODEL_NAMES["speech"]:
-        _load(files)  # a user's folder has no checksums to vouch for it
+        _load(files, alone=False)  # a user's folder has no checksums to vouch for it
 
 
 def analyse(job: Job) -> Steps[Utterance]:
@@ -34,7 +35,7 @@ def analyse(job: Job) -> Steps[Utterance]:
     def whisper() -> Whisper:
         files = _find(job.settings)
         used.add(ModelUse("speech", files.name, files.version))
-        return Whisper(_load(files))
+        return Whisper(_load(files, alone=job.reader.media.duration <= _SHORT))
 
     tracks = sidecar_tracks(job.reader.path)
     listening = job.shared(listen)
@@ -74,5 +75,6 @@ def _find(settings: Settings) -> WhisperFiles:
     return find_whisper(settings.model_for("speech"), settings.models_folder)
 
 
-def _load(files: WhisperFiles) -> WhisperModel:
-    return load_whisper(files, min(max(1, usable_cores() - 1), _MOST_THREADS))  # one core is the close look's
+def _load(files: WhisperFiles, *, alone: bool) -> WhisperModel:
+    cores = usable_cores() if alone else usable_cores() - 1  # one is the close look's
+    return load_whisper(files, min(max(1, cores), _MOST_THREADS))
