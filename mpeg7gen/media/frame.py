@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import av
+import cv2
 import numpy as np
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, Interpolation
 
-from mpeg7gen.media.planes import Pixels, Planes
+from mpeg7gen.media.planes import Pixels, Planes, rows_of
 
 # BT.709, FCC, the two names of BT.601, SMPTE 240M and BT.2020, as ITU-T H.273 numbers them.
 _MATRICES = {
@@ -123,7 +124,7 @@ class Frame:
         converted = decoded.reformat(
             width,
             round(height / (1 - display.blanking)),
-            "bgr24",
+            "gbrp",  # the same values as packed BGR, in less than half the time
             src_colorspace=matrix,
             src_color_range=ColorRange.JPEG if full_range else ColorRange.MPEG,
             dst_color_trc=ColorTrc.BT709 if is_pq else None,
@@ -131,8 +132,9 @@ class Frame:
             interpolation=Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT,
             threads=1,
         )
-        upright = np.rot90(converted.to_ndarray()[-height:], display.rotation // 90)
-        return np.array(upright[:, ::-1] if display.mirrored else upright, np.uint8, order="C")
+        green, blue, red = (rows_of(plane, np.uint8)[-height:] for plane in converted.planes)
+        upright = np.rot90(cv2.merge([blue, green, red]), display.rotation // 90)
+        return np.ascontiguousarray(upright[:, ::-1] if display.mirrored else upright, np.uint8)
 
 
 def _one_field(decoded: av.VideoFrame, *, fill_in: bool) -> av.VideoFrame:

@@ -3,6 +3,7 @@
 import av
 import cv2
 import numpy as np
+from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange
 from cv2.typing import MatLike
 from numpy.typing import NDArray
@@ -48,8 +49,7 @@ class Planes:
     def shrink(self, channel: int, width: int, height: int, *, halvings: int = 1) -> Pixels:
         """Samples a grid and halves it, so that the cost follows the size asked for and not the frame's."""
         plane = self._planes[channel]
-        samples = np.frombuffer(plane, np.uint8 if self._depth == 8 else np.uint16)  # type: ignore[call-overload]
-        rows = samples.reshape(plane.height, -1)[round(plane.height * self._blanking) :, : plane.width]
+        rows = rows_of(plane, np.uint8 if self._depth == 8 else np.uint16)[round(plane.height * self._blanking) :]
         if halvings > 1 and 2 * (width << halvings) <= plane.width <= 4 * (width << halvings):
             # Halving is so much quicker than sampling that at this size it pays to do it first.
             rows, halvings = _halved(rows[: len(rows) // 2 * 2 or 1, : plane.width // 2 * 2]), halvings - 1
@@ -61,6 +61,12 @@ class Planes:
         if self._full_range:
             small = cv2.convertScaleAbs(small, alpha=(224 if channel else 219) / 255, beta=16)
         return np.asarray(small, np.uint8)
+
+
+def rows_of(plane: VideoPlane, sample: type[np.uint8 | np.uint16]) -> MatLike:
+    """A view of its samples."""
+    samples: MatLike = np.frombuffer(plane, sample)  # type: ignore[call-overload]
+    return samples.reshape(plane.height, -1)[:, : plane.width]
 
 
 def _halved(picture: MatLike) -> MatLike:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import cv2
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from mpeg7gen.media.captions.sidecars import captions_sha256
@@ -21,6 +20,7 @@ from mpeg7gen.model.timings import Timings
 from mpeg7gen.pipeline.ahead import read_ahead
 from mpeg7gen.pipeline.job import Job, Steps
 from mpeg7gen.pipeline.master import MasterDigest
+from mpeg7gen.pipeline.memory import give_back_free_memory, reuse_large_blocks
 from mpeg7gen.pipeline.stopwatch import Stopwatch
 from mpeg7gen.pipeline.table import ANALYSES, select
 from mpeg7gen.weights.device import running_on
@@ -28,7 +28,7 @@ from mpeg7gen.weights.fitted import Arrays
 
 Progress = Callable[[str, float | None], None]  # the stage, and the share of it that is done
 
-_LARGE_BLOCK = 24 << 20
+_WORTH_TIDYING = 120  # seconds; a shorter master would spend a noticeable share of its time on getting the memory again
 
 
 def describe_master(
@@ -55,8 +55,7 @@ def _analyse(
         # Hashed before they are read, so that a later change shows.
         captions = captions_sha256(path) if "speech" in chosen else None
     job = Job(reader, settings, timings)
-    # Once glibc has freed a block this large, it reuses smaller ones instead of asking the system for fresh pages.
-    np.empty(_LARGE_BLOCK, np.uint8)
+    reuse_large_blocks()
     running = {name: _start(name, job) for name in chosen}
     try:
         with _cores_left_to_the_decoder(), closing(job):
@@ -65,11 +64,13 @@ def _analyse(
             with stage("scanning"):
                 _scan(job, digest, report)
                 _advance(running, job)
+                _tidy_up(job)
             with stage("looking closely"):
                 _look_closely(job, report)
             with stage("listening"):
                 job.background.wait(lambda share: report("listening", share))
             with stage("concluding"):
+                _tidy_up(job)
                 _advance(running, job)
     except UnreadableMedia:
         digest.check_unchanged()  # a file that is still being copied is not broken
@@ -115,6 +116,11 @@ def _unmet_need(name: str, running: dict[str, Steps[Any]], job: Job) -> NotAnaly
     return None
 
 
+def _tidy_up(job: Job) -> None:
+    if job.reader.media.duration > _WORTH_TIDYING:
+        give_back_free_memory()
+
+
 def _scan(job: Job, digest: MasterDigest, report: Progress) -> None:
     feeds, expected = list(job.scan_feeds.values()), job.reader.expected_seconds
     report("scanning", 0 if expected else None)
@@ -125,7 +131,8 @@ def _scan(job: Job, digest: MasterDigest, report: Progress) -> None:
         report("scanning", share)
 
     # Sound alone is read on this thread, where Ctrl-C stops it at once.
-    pictures = read_ahead(job.reader.scan(sparing=all(feed.spares_frames for feed in feeds)))
+    sparing = all(feed.spares_frames for feed in feeds)
+    pictures = read_ahead(job.reader.scan(sparing=sparing), lambda frame: (sparing and frame.spare) or frame.thumbnail)
     with closing(pictures if job.reader.has_video else job.reader.scan(reached)) as frames:
         for frame in frames:
             for feed in feeds:

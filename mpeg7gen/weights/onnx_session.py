@@ -22,6 +22,8 @@ def open_session(path: Path, threads: int = 1, *, tiny: bool = False) -> onnxrun
 def _open(path: Path, threads: int, device: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
+    # Else each network keeps for good what its largest input took, and a plan for each size of input.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     options.log_severity_level = 3
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Pictures come in many sizes, and the default search would try every kernel on each.
