@@ -237,6 +237,16 @@ def test_a_store_without_conditional_writes_is_still_served(tmp_path, bucket):
     assert site.files() == plain.files()
 
 
+def test_a_stale_picture_in_cold_storage_holds_nothing_up(tmp_path, moto):
+    site = Site(tmp_path, bucket := moto.new_bucket())
+    site.publish(FIRST)
+    for key in bucket.keys(""):
+        if key.endswith(".jpg"):
+            bucket.put(key, bucket.get(key), StorageClass="GLACIER")
+    site.publish(example_description(keyframes=(keyframe_at(61),), title="Later"))
+    assert site.record().title == "Later" and site.is_whole()
+
+
 def test_every_fault_of_a_bucket_may_pass(seaweed, monkeypatch):
     with pytest.raises(Unwritable, match="no such bucket"):
         next(S3Destination("s3://absent/out").survey(PurePosixPath("a.mp4")))

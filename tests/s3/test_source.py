@@ -112,6 +112,7 @@ def test_a_description_has_the_uri_and_etag_and_is_made_once_for_each_content(bu
 def test_odd_keys_stay_inside_and_apart(moto, video, tmp_path, kind):
     bucket = moto.new_bucket()
     keys = ["a.mp4", "/a.mp4", "//a.mp4", "../a.mp4", "%2E%2E/a.mp4", "x/../../../a.mp4", "./a.mp4", "a\x01\r.mp4"]
+    keys += ["a.mp4.mpeg7.xml/b.mp4"]
     keys += [f"{'d' * 300}1/a.mp4", f"{'d' * 300}2/a.mp4", f"{'n' * 300}1.mp4", f"{'n' * 300}2.mp4"]
     for key in keys:
         bucket.put(f"in/{key}", video)
@@ -128,7 +129,9 @@ def test_odd_keys_stay_inside_and_apart(moto, video, tmp_path, kind):
     assert sorted(mpeg7.read(xml).master.uri for xml in written) == sorted(map(source.uri, source.scan().arrivals))
 
 
-@given(st.text() | st.lists(st.sampled_from(["/", ".", "%", "2E", "2F", "25", "0A", "\n", "a"])).map("".join))
+@given(
+    st.text() | st.lists(st.sampled_from(["/", ".", "%", "2E", "2F", "25", "0A", "\n", "a", ".mpeg7.xml"])).map("".join)
+)
 def test_a_key_becomes_a_safe_path_that_leads_back_to_it(key):
     name = name_of_key(key)
     assert key_of_name(name) == key

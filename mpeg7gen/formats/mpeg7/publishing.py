@@ -16,7 +16,7 @@ from mpeg7gen.formats.mpeg7.writer import render
 from mpeg7gen.model.assets import BLOCK_BYTES, Asset
 from mpeg7gen.model.description import Description
 from mpeg7gen.model.errors import FileError, InvalidDescription
-from mpeg7gen.storage.faults import Missing
+from mpeg7gen.storage.faults import Archived, Missing
 from mpeg7gen.storage.folder_shelf import FolderShelf
 from mpeg7gen.storage.names import is_inside
 from mpeg7gen.storage.shelf import Shelf
@@ -137,7 +137,8 @@ def _read(asset: Asset) -> Iterator[bytes]:
 
 def _remove_if_ours(shelf: Shelf, xml_marker: str | None, name: str) -> None:
     """Our files are named after their content. One that a person added or retouched is not."""
-    with suppress(Missing), tempfile.SpooledTemporaryFile(BLOCK_BYTES) as copy:
+    # One that we may not read or remove does no harm, and must not hold up the description.
+    with suppress(Missing, Archived, PermissionError), tempfile.SpooledTemporaryFile(BLOCK_BYTES) as copy:
 
         def copied() -> Iterator[bytes]:
             for block in shelf.blocks(name):
