@@ -11,16 +11,24 @@ import numpy as np
 import mpeg7gen
 from benchmarks.common import ffmpeg, print_table
 from fitting.audio.clips import KINDS, Clip, evidence_of, load_clips
-from fitting.audio.fit import MIXES, fit_scenes
-from fitting.audio.scenes import make_scenes
+from fitting.audio.folder import build_folder
 from mpeg7gen.analysis.audio.classes import classify
 from mpeg7gen.analysis.audio.tones import find_tones
+from mpeg7gen.analysis.runs import runs as runs_of
+from mpeg7gen.cli.console import Console
+from mpeg7gen.features.sound.evidence import SoundEvidence
 from mpeg7gen.features.sound.spool import RATE, STEP_SAMPLES
-from mpeg7gen.model.sound import SPOKEN, SoundKind
+from mpeg7gen.learning.scores import Comparison, score
+from mpeg7gen.learning.trainers import Example
+from mpeg7gen.learning.trainers.audio import TRAINER
+from mpeg7gen.learning.training import gather
+from mpeg7gen.model.labels import Label
+from mpeg7gen.model.settings import Settings
+from mpeg7gen.model.sound import MUSICAL, SPOKEN, SoundKind, SoundSegment
+from mpeg7gen.model.time import Span
 
 STEP = Fraction(STEP_SAMPLES, RATE)
 RATIOS = (20, 10, 5, 0, -5)  # dB of speech over music
-MUSICAL = {SoundKind.MUSIC, SoundKind.QUIET_MUSIC, SoundKind.SPEECH_OVER_MUSIC}
 # Programmes that lack something throughout, model-labelled. None was fitted to.
 LACKING = (
     ("films/big_buck_bunny.mp4", "speech", SPOKEN),
@@ -42,30 +50,30 @@ LOUDNESS_INPUTS = (
 
 def accuracy(corpus: Path, work: Path, runs: int) -> None:
     clips = load_clips(corpus)
-    _cross_validate(clips, make_scenes(clips, MIXES))
+    heard = build_folder(clips, work / "scenes")
+    specimens = gather("audio", work / "scenes", Settings(), work / "state", Console())
+    _cross_validate(clips, [(each.example, heard[each.example.name]) for each in specimens])
     _programmes(corpus)
     _loudness(corpus, work)
 
 
-def _cross_validate(clips: list[Clip], scenes) -> None:
+def _cross_validate(clips: list[Clip], scenes: list[tuple[Example, frozenset[Clip]]]) -> None:
     """A fold's model is fitted on no scene that holds any part of the fold's clips."""
-    rows, by_confidence, by_ratio = [], defaultdict(list), defaultdict(Counter)
+    rows, by_ratio, evidence = [], defaultdict(Counter), {clip: evidence_of(clip.samples) for clip in clips}
     for grouping, count in (("recording", 4), ("source", 2)):
-        right = defaultdict(list)
+        groups = {name: [] for name in (*KINDS, "all", "confidence 0.8 or more", "less")}
         for unseen in _folds(clips, grouping, count):
-            model = fit_scenes([scene for scene in scenes if scene.clips.isdisjoint(unseen)])
+            model = TRAINER.fit([example for example, heard in scenes if heard.isdisjoint(unseen)])
             for clip in unseen:
-                steps, level = _heard(clip.samples, model)
-                for segment, step_level in zip(steps, level, strict=True):
-                    right[clip.kind].append(_is_right(segment.kind, clip.kind, step_level, level.max()))
-                    by_confidence[grouping, segment.confidence >= 0.8].append(right[clip.kind][-1])
+                for segment in _heard(evidence[clip], model):
+                    comparison = _compared(segment, clip.kind, evidence[clip].level)
+                    for name in (clip.kind, "all", "confidence 0.8 or more" if segment.confidence >= 0.8 else "less"):
+                        groups[name].append(comparison)
             if grouping == "recording":
                 _hear_mixes(unseen, model, by_ratio)
-        shares = [np.mean(right[kind]) for kind in KINDS] + [np.concatenate(list(right.values())).mean()]
-        shares += [np.mean(by_confidence[grouping, sure]) for sure in (True, False)]
+        shares = (score("audio", comparisons)["accuracy"] for comparisons in groups.values())
         rows.append([f"{grouping}, {count} folds", *(f"{share:.1%}" for share in shares)])
-    header = ["Held out by", *KINDS, "all", "confidence 0.8 or more", "less"]
-    print_table("Seconds with the right class", header, rows)
+    print_table("Seconds with the right class", ["Held out by", *groups], rows)
     rows = [
         [f"{ratio} dB", *(f"{sum(kinds[kind] for kind in wanted) / kinds.total():.1%}" for wanted in (SPOKEN, MUSICAL))]
         for ratio, kinds in by_ratio.items()
@@ -85,26 +93,27 @@ def _folds(clips: list[Clip], grouping: str, count: int) -> list[list[Clip]]:
     return folds
 
 
-def _heard(samples: np.ndarray, model):
-    """Each step's segment and level."""
-    evidence = evidence_of(samples)
-    segments = classify(evidence, model, find_tones(evidence), duration=len(evidence.level) * STEP, tick=STEP)
-    return [segment for segment in segments for _ in range(segment.span.duration // STEP)], evidence.level
+def _heard(evidence: SoundEvidence, model) -> tuple[SoundSegment, ...]:
+    return classify(evidence, model, find_tones(evidence), duration=len(evidence.level) * STEP, tick=STEP)
 
 
-def _is_right(found: SoundKind, folder: str, level: float, loudest: float) -> bool:
-    """Many clips of other sounds are a bark or a sneeze with nothing around it."""
-    if folder == "other" and found == SoundKind.SILENCE:
-        return level < loudest - 20
-    return found == folder or (folder, found) == ("music", SoundKind.QUIET_MUSIC)
+def _compared(segment: SoundSegment, folder: str, level: np.ndarray) -> Comparison:
+    """The folders do not tell quiet music from music, and many other sounds are a bark with nothing around it."""
+    span, kind = segment.span, SoundKind.MUSIC if segment.kind == SoundKind.QUIET_MUSIC else segment.kind
+    found = [Label("audio", span, kind)]
+    if (folder, kind) == ("other", SoundKind.SILENCE):
+        quiet = runs_of(level[span.start // STEP : span.end // STEP] < level.max() - 20)
+        found = [Label("audio", Span(*(span.start + step * STEP for step in run)), folder) for run in quiet]
+    return Comparison(found, [Label("audio", span, folder)], span.end)
 
 
 def _hear_mixes(unseen: list[Clip], model, by_ratio) -> None:
     speech, music = ([clip.samples[: 15 * RATE] for clip in unseen if clip.kind == kind] for kind in KINDS[:2])
     for voice, playing in zip(speech, music, strict=False):
         for ratio in RATIOS:
-            steps, _ = _heard(voice + playing * voice.std() / playing.std() * 10 ** (-ratio / 20), model)
-            by_ratio[ratio].update(segment.kind for segment in steps)
+            mixed = voice + playing * voice.std() / playing.std() * 10 ** (-ratio / 20)
+            for segment in _heard(evidence_of(mixed), model):
+                by_ratio[ratio][segment.kind] += float(segment.span.duration)
 
 
 def _programmes(corpus: Path) -> None:

@@ -1,6 +1,9 @@
 """Scenes to fit on: speech, music and noises that come and go over one another, worn as recordings are."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
+from itertools import groupby
 
 import numpy as np
 
@@ -9,33 +12,43 @@ from fitting.audio.clips import Clip, evidence_of
 from mpeg7gen.features.sound.series import decibels, moving_max, moving_mean
 from mpeg7gen.features.sound.spool import RATE, STEP_SAMPLES
 from mpeg7gen.features.sound.texture import MOMENT_STEPS
+from mpeg7gen.model.labels import Label
+from mpeg7gen.model.time import Span
 
+MIXES = 2000
 MOMENT = MOMENT_STEPS * STEP_SAMPLES
 MOMENTS = 40
 COUNT = MOMENTS * MOMENT
 
 _SURELY_HEARD, _SURELY_MASKED = -22, -34  # dB of music against all else
+_CLASSES = {(0, 0): "other", (1, 0): "speech", (0, 1): "music", (1, 1): "speech-over-music"}
 
 
 @dataclass(frozen=True)
 class Scene:
-    texture: np.ndarray
-    targets: np.ndarray  # speech and music by moment; NaN where a listener could say either
+    name: str
+    samples: np.ndarray
+    labels: tuple[Label, ...]  # none where a listener could say either
     clips: frozenset[Clip]
 
 
-def make_scenes(clips: list[Clip], count: int) -> list[Scene]:
+def make_scenes(clips: list[Clip], count: int = MIXES) -> Iterator[Scene]:
     """Each clip as it is, then `count` mixes."""
-    scenes, voiced = [], {}
+    voiced = {clip: moving_max(evidence_of(clip.samples).voice, 8) > 0.5 for clip in clips if clip.kind == "speech"}
     for clip in clips:
-        evidence = evidence_of(clip.samples)
-        targets = np.zeros((len(evidence.texture), 2), np.float32)
-        targets[:, 1] = clip.kind == "music"
-        if clip.kind == "speech":
-            voiced[clip] = moving_max(evidence.voice, 8) > 0.5
-            targets[:, 0] = np.where(voiced[clip][::MOMENT_STEPS], 1, np.nan)
-        scenes.append(Scene(evidence.texture, targets, frozenset({clip})))
-    return scenes + [_Mixer(clips, voiced, seed).scene() for seed in range(count)]
+        whole = Span(Fraction(0), Fraction(len(clip.samples), RATE))
+        yield Scene(f"{clip.kind}-{clip.name}", clip.samples, (Label("audio", whole, clip.kind),), frozenset({clip}))
+    for seed in range(count):
+        yield _Mixer(clips, voiced, seed).scene(f"mix-{seed:04}")
+
+
+def _labels(spoken, musical) -> Iterator[Label]:
+    first = 0
+    for heard, moments in groupby(zip(spoken.tolist(), musical.tolist(), strict=True), _CLASSES.get):
+        stop = first + len(list(moments))
+        if heard:
+            yield Label("audio", Span(Fraction(first * MOMENT, RATE), Fraction(stop * MOMENT, RATE)), heard)
+        first = stop
 
 
 class _Mixer:
@@ -43,7 +56,7 @@ class _Mixer:
         self._clips, self._voiced, self._used = clips, voiced, set()
         self._random = np.random.default_rng(seed)
 
-    def scene(self) -> Scene:
+    def scene(self, name: str) -> Scene:
         random, silence = self._random, np.zeros(COUNT, np.float32)
         has_speech, has_music = random.random() < 0.55, random.random() < 0.5
         speech, voiced = self._speech() if has_speech else (silence, np.zeros(MOMENTS, bool))
@@ -71,8 +84,8 @@ class _Mixer:
         audible = music_level - np.maximum(speech_level, noise_level + 14)
         spoken = np.where(speaking, np.where(voiced & clear, 1, np.nan), 0)
         musical = np.select([~playing | (audible < _SURELY_MASKED), audible > _SURELY_HEARD], [0, 1], np.nan)
-        texture = evidence_of(np.rint(mixed * 16384) / 16384).texture
-        return Scene(texture, np.stack([spoken, musical], axis=1).astype(np.float32), frozenset(self._used))
+        samples = (np.rint(mixed * 16384) / 16384).astype(np.float32)
+        return Scene(name, samples, tuple(_labels(spoken, musical)), frozenset(self._used))
 
     def _gain(self, least, most):
         return np.float32(10 ** (self._random.uniform(least, most) / 20))

@@ -56,7 +56,7 @@ def _targets(example: Example) -> Series:
     targets = np.full((len(example.evidence["texture"]), 2), np.nan, np.float32)
     for label in example.labels:
         moments = slice(round(label.span.start / _MOMENT), round(label.span.end / _MOMENT))
-        if label.kind == "audio" and len(level[moments]):
+        if len(level[moments]):
             targets[moments] = label.text in SPOKEN, label.text in MUSICAL
             if label.text in SPOKEN:
                 is_pause = ~voiced[moments] & (level[moments] < np.quantile(level[moments], 0.8) - _PAUSE)
