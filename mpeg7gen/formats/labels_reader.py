@@ -33,6 +33,7 @@ _OTHER_UNITS = re.compile(r"\b(frames?|ms|milliseconds?|min|minutes?)\b", re.IGN
 _KINDS = {spelling: kind for kind, name in ANALYSIS_OF_KIND.items() for spelling in (kind, f"{kind}s")}
 _KINDS |= {"stories": "story"}
 _CLASSES = {"event": tuple(EventKind), "audio": tuple(SoundKind), "cue": tuple(CueKind)}
+_NOT_NEWS = ("miscellaneous", "misc", "other", "nonnews", "teaser", "chat", "break", "commercial", "commercials")
 _NEVER_OVERLAP = ("shot", "scene", "commercial", "story", "audio", "highlight")
 _ROUNDING = Fraction(1, 50)  # seconds by which neighbours may overlap
 _OVERRUN = 2  # seconds by which a row may pass the programme's end, as players disagree on it
@@ -152,13 +153,13 @@ def _kind_named(text: str) -> str:
 def _story(text: str) -> tuple[str, str | None]:
     """Its kind and headline."""
     word = plain(text)
-    if word in ("misc", StoryKind.MISCELLANEOUS):
+    if word in _NOT_NEWS:
         return StoryKind.MISCELLANEOUS.value, None
     if word in ("", StoryKind.NEWS):
         return StoryKind.NEWS.value, None
     if meant := difflib.get_close_matches(word, tuple(StoryKind), n=1, cutoff=0.75):
         raise ValueError(f"the story's label {text!r} may be a headline or a slip for {meant[0]}; correct it")
-    return StoryKind.NEWS.value, clean_text(text)
+    return StoryKind.NEWS.value, clean_text(" ".join(text.split()))
 
 
 def _span(row: _Row, clock: TimecodeClock, timing: Timing | None) -> Span:

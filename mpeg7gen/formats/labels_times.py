@@ -1,6 +1,7 @@
 """The times of a label file as people spell them. Each fault is a ValueError that gives its cause."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -119,4 +120,5 @@ class TimecodeClock:
 
 
 def _tidied(cell: str) -> str:
-    return _SPACE_BETWEEN_THOUSANDS.sub("", _UNIT.sub("", " ".join(cell.lower().split()).removeprefix("'")))
+    text = " ".join(unicodedata.normalize("NFKC", cell).lower().split()).removeprefix("'")
+    return _SPACE_BETWEEN_THOUSANDS.sub("", _UNIT.sub("", text))

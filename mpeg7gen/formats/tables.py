@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ _ROWS_ABOVE_HEADER = 50
 _MAX_BYTES = 256 << 20  # a manifest of a million files has less
 _TEXT_FORMULA = re.compile(r'="(.*)"')  # how exports keep leading zeros from a spreadsheet
 _LIKE_A_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_FENCE = "```"  # left over from pasting
 _REMARK = re.compile(r"\(.*\)|\[.*\]")  # as in "Start (s)"
 
 
@@ -47,13 +49,14 @@ def read_table(path: Path, columns: Mapping[str, Sequence[str]], required: Seque
                 places = _places(path, header, names)
                 rows = list(_rows(path, _records(path, lines, separator, number), header, places))
                 return Table(rows, separator, {name: header[index] for name, index in places.items()})
-    wanted = " and ".join(" or ".join(f'"{name}"' for name in group) for group in required)
-    raise InvalidTable(path, f"has no header row with the columns {wanted}")
+    *others, last = (" or ".join(f'"{name}"' for name in group) for group in required)
+    raise InvalidTable(path, f"has no header row with {', '.join(others)}{' and ' * bool(others)}{last}")
 
 
 def plain(name: str) -> str:
     """The same for "Talk show", "talk_show" and "TALKSHOW"."""
-    return re.sub(r"[\W_]", "", name).casefold()
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(each for each in folded if unicodedata.category(each)[0] in "LMN")  # letters, their marks, digits
 
 
 def guarded(text: str) -> str:
@@ -99,7 +102,7 @@ def _rows(
         if any(cells[len(header) :]):
             raise InvalidTable(path, f"line {line} has more cells than the header; put quotes round a separator")
         values = {name: cells[index] if index < len(cells) else "" for name, index in places.items()}
-        if any(values.values()) and cells != header:
+        if any(values.values()) and cells != header and cells != [_FENCE]:
             yield TableRow(line, values)
 
 

@@ -31,6 +31,7 @@ def ends(path, timing=None):
         "speech_over_music\t0:01\t20:34\taudio",
         'kind, start, end, label, notes\n\naudio, 1 s, "1,234", speech-over-music, "loud, too"\n'
         'commercial,0,"0:01:02,500"\naudio,1.0,"1,234.0",speech-over-music\n# checked',
+        "```\nkind,start,end,label\ncommercial,\uff10,62.5\n\uff41udio,1,1234,speech-over-music\n```",
         "kind|start|end|label\rcommercial|12:00:00 AM|12:01:02.5 AM\raudio|1|1 234|speech-over-music",
     ],
 )
