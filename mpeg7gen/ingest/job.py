@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from mpeg7gen.formats.mpeg7 import Record
 from mpeg7gen.ingest.destination import Destination
-from mpeg7gen.ingest.earlier_results import with_earlier_results
+from mpeg7gen.ingest.earlier_results import carried_over
 from mpeg7gen.ingest.faults import InTheWay, Unreachable, Unwritable
 from mpeg7gen.ingest.file_kinds import is_named_as_media
 from mpeg7gen.ingest.master_copy import MasterCopy, promised_seconds
@@ -21,7 +21,7 @@ from mpeg7gen.model.description import Description, Failed
 from mpeg7gen.model.errors import ChangedMedia, FileError, Mpeg7genError, NotMedia, UnusableModel
 from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.timings import Timings
-from mpeg7gen.pipeline.models import prepare_models
+from mpeg7gen.pipeline.models import check_fitted_models, prepare_models
 from mpeg7gen.pipeline.stopwatch import Stopwatch
 from mpeg7gen.pipeline.table import select
 
@@ -119,6 +119,8 @@ def _describe(job: Job, master: MasterCopy, progress: Progress, measured: Callab
     destination.prepare()
     if job.unattended:
         prepare_models(job.order.settings)
+    else:
+        check_fitted_models(job.order.settings)
     master.verify()
     if measured:
         measured(promised_seconds(master.path) or 0)
@@ -154,15 +156,15 @@ def _publish(job: Job, description: Description) -> Result:
         _protect_edits(job, claim)
         earlier = claim.record if claim.record and claim.record.master.sha256 == description.master.sha256 else None
         identifier, title = job.names.over(earlier or description)
-        whole, notes = _completed(job, description, claim.place) if earlier else (description, [])
+        whole, notes = _completed(job, description, claim.place) if claim.record else (description, [])
         named = replace(whole, identifier=identifier, title=title)
         notes += destination.publish(named, claim.place, job.order.exports, replaces=claim.record)
     return _published(job, replace(description, identifier=identifier, title=title), claim.place, notes)
 
 
 def _completed(job: Job, description: Description, place: str) -> tuple[Description, list[str]]:
-    """With the results at `place` that are missing this time, and notes for the user."""
-    whole, lost = with_earlier_results(description, job.order.destination.read(place))
+    """With the results at `place` that are reviewed or missing this time, and notes for the user."""
+    whole, lost = carried_over(description, job.order.destination.read(place), place)
     notes = [f"{place}: the earlier result of {name} no longer fits, and is dropped" for name in lost]
     for name, outcome in description.outcomes.items():
         if isinstance(outcome, Failed) and whole.outcomes[name] != outcome:
