@@ -113,7 +113,8 @@ def correct(console: Console, /, xml: Path, labels: Path, confirm: set[str], for
     for note in notes:
         console.note(note)
     changes = [f"{verb} {', '.join(names)}" for verb, names in done.changes.items() if names]
-    console.result(f"{xml}: {'; '.join(changes) or 'agrees with the labels, and is left as it is'}")
+    unchanged = "agrees with the labels, and is left as it is; --confirm marks such results as reviewed"
+    console.result(f"{xml}: {'; '.join(changes) or unchanged}")
 
 
 @click.command(params=[*(option for option in DESCRIBE_OPTIONS if option.name in _EVIDENCE_OPTIONS), STATE_OPTION])

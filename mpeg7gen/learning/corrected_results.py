@@ -7,16 +7,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
-from urllib.parse import quote
 
 from mpeg7gen.analysis.revision import clipped, cut_at
 from mpeg7gen.analysis.revision.timeline import Edges, Timeline
 from mpeg7gen.formats.labels import seconds
 from mpeg7gen.formats.tables import plain
-from mpeg7gen.model.broadcast import Break, Story, StoryKind, Topic
+from mpeg7gen.learning.terms import genre_term, topic_named
+from mpeg7gen.model.broadcast import Break, Story, StoryKind
 from mpeg7gen.model.cues import Cue, CueKind
 from mpeg7gen.model.description import Description, found
-from mpeg7gen.model.genres import EBU_GENRES, Genre
+from mpeg7gen.model.genres import Genre
 from mpeg7gen.model.labels import Label, is_whole, overlap
 from mpeg7gen.model.scenes import Event, EventKind, Scene
 from mpeg7gen.model.shots import Shot, Transition, TransitionKind
@@ -96,7 +96,7 @@ def topics(description: Description, rows: Sequence[Label]) -> Description:
         if len({plain(row.text) for row in own}) > 1:
             both = f"{own[0].text!r} and {own[-1].text!r}"
             raise ValueError(f"the story at {seconds(story.span.start)} has the topics {both}; keep one of those rows")
-        topic = replace(known.get(plain(own[0].text)) or _topic_named(own[0].text), confidence=SURE) if own else None
+        topic = replace(known.get(plain(own[0].text)) or topic_named(own[0].text), confidence=SURE) if own else None
         results.append(replace(story, topic=topic))
     return replace(description, stories=tuple(results))
 
@@ -173,10 +173,6 @@ def _by_story(description: Description, rows: Sequence[Label]) -> Iterator[tuple
     return ((story, own.get(story.span, [])) for story in found(description.stories))
 
 
-def _topic_named(name: str) -> Topic:
-    return Topic(f"urn:x-mpeg7gen:cs:Topic:{quote(name, safe='')}", name, SURE)
-
-
 def _genres(rows: Iterable[Label], earlier: Iterable[Genre]) -> tuple[Genre, ...]:
-    known = {plain(term): term for term in (*EBU_GENRES, *(genre.term for genre in earlier))}
-    return tuple(dict.fromkeys(Genre(known.setdefault(plain(row.text), row.text), SURE) for row in rows))
+    known = {plain(genre.term): genre.term for genre in earlier}
+    return tuple(dict.fromkeys(Genre(known.setdefault(plain(row.text), genre_term(row.text)), SURE) for row in rows))

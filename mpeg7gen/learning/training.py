@@ -8,6 +8,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Protocol
 
+from threadpoolctl import threadpool_limits
+
 from mpeg7gen.formats.tables import plain
 from mpeg7gen.learning.evidence_cache import EvidenceCache
 from mpeg7gen.learning.material import Labelled, find_material
@@ -67,7 +69,7 @@ def train(
     reporter.start(kind, 0)
     reporter.progress("fitting", None)
     try:
-        arrays = trainer.fit([each.example for each in specimens])
+        arrays = _fit(trainer, specimens)
     except TooFewExamples as error:
         raise TooFewExamples(f"{folder}: too few examples: {error}") from error
     parts, new, baseline = divide(specimens, folds), None, None
@@ -112,7 +114,7 @@ def gather(
             reporter.problem(f"{labelled.master}: {failure}")
         cached += measured.was_cached
         duration = measured.timing.duration
-        labels = [each for each in labelled.labels(label_kind, measured.timing) if _is_of_programme(each, duration)]
+        labels = [each for each in labelled.labels(label_kind, measured.timing) if _teaches(each, label_kind, duration)]
         specimen = Specimen(
             Example(labelled.name, measured.evidence, tuple(labels)), duration, labelled.source(source_pattern)
         )
@@ -146,7 +148,7 @@ def cross_validate(kind: str, parts: Sequence[Sequence[Specimen]], reporter: Rep
     trainer, comparisons = trainer_of(kind), []
     for number, unseen in enumerate(parts):
         reporter.progress("cross-validating", number / len(parts))
-        arrays = trainer.fit([each.example for part in parts if part is not unseen for each in part])
+        arrays = _fit(trainer, [each for part in parts if part is not unseen for each in part])
         as_loaded = parse_model(render_model(kind, arrays), Path(kind), kind).arrays
         comparisons += compare(trainer, as_loaded, unseen)
     return comparisons
@@ -162,8 +164,15 @@ def compare(trainer: Trainer, model: Arrays, specimens: Sequence[Specimen]) -> l
     return comparisons
 
 
-def _is_of_programme(label: Label, duration: Fraction) -> bool:
-    return label.kind != "genre" or is_whole(label.span, duration)
+def _fit(trainer: Trainer, specimens: Sequence[Specimen]) -> Arrays:
+    with threadpool_limits(1):  # on a busy machine, threads that wait for one another make it a hundred times slower
+        return trainer.fit([each.example for each in specimens])
+
+
+def _teaches(label: Label, label_kind: str, duration: Fraction) -> bool:
+    if label_kind == "story":
+        return label.kind in ("story", "topic", "commercial")
+    return label.kind == label_kind and (label_kind != "genre" or is_whole(label.span, duration))
 
 
 def _with_copy(first: Specimen, copy: Specimen, labelled: Labelled, reporter: Reporter) -> Specimen:

@@ -18,6 +18,7 @@ from mpeg7gen.model.text import clean_text
 
 FORMAT_VERSION = 1
 _MAX_BYTES = 1 << 30
+_OF_FIXED_SIZE = ("audio",)  # the others grow with their vocabularies
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]  # numbers or text
 
@@ -37,6 +38,8 @@ def chosen_model(kind: str, settings: Settings) -> FittedModel:
     for name, ours in shipped_model(kind).arrays.items() if is_shipped(kind) else ():
         if ours.dtype.kind != "U" and (name not in model.arrays or model.arrays[name].ndim != ours.ndim):
             raise UnusableModel(choice, f"the model is incomplete: it has no usable {name!r}; train it again")
+        if kind in _OF_FIXED_SIZE and model.arrays[name].shape != ours.shape:
+            raise UnusableModel(choice, "the model's arrays have the wrong sizes; train it again")
     return model
 
 

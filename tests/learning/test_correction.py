@@ -97,6 +97,14 @@ def test_a_person_gives_headlines_topics_and_genres(edited):
     assert after.genres == (Genre("Home movie", 1), Genre("sport", 1))
 
 
+def test_typed_names_become_our_terms_where_there_are_such(table):
+    after = correct(
+        FULL, LabelFile(table("topic,0,6,Mass Media", "genre,,,Talk Show", "genre,,,ANIMATION"))
+    ).description
+    assert after.stories[0].topic.uri == "http://cv.iptc.org/newscodes/mediatopic/20000045"
+    assert [genre.term for genre in after.genres] == ["talk-show", "animation"]
+
+
 def test_joined_shots_keep_their_keyframes_faces_and_camera_moves(edited):
     after = edited(("shot,0.000,4.000,\nshot,4.000,", "shot,0.000,")).description
     assert (after.keyframes, after.faces, after.events) == (FULL.keyframes, FULL.faces, FULL.events)

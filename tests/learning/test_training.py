@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import mpeg7gen
+from mpeg7gen.cli.console import Console
 from mpeg7gen.learning import model_files
 from mpeg7gen.learning.trainers import Example
-from mpeg7gen.learning.training import Specimen, divide
+from mpeg7gen.learning.training import Specimen, divide, gather
 from mpeg7gen.model.errors import UnusableModel
 from mpeg7gen.model.labels import Label
 from mpeg7gen.model.settings import Settings
@@ -97,6 +98,13 @@ def test_a_wrong_call_is_refused_before_any_master_is_read(cli, folder, output, 
     assert (ran.status, len(ran.err.splitlines())) == (1, 1)
     assert cause in ran.err
     assert {master.read_bytes() for master in masters} == {b"RIFF"}
+
+
+def test_a_trainer_gets_only_the_rows_that_it_learns_from(sounds, table, tmp_path):
+    shutil.copy(sounds / "Speech/0.wav", tmp_path / "a.wav")
+    table("audio,0,12,speech", "cue,0,1,tone")
+    (specimen,) = gather("audio", tmp_path, Settings(), tmp_path / ".state", Console())
+    assert specimen.example.labels == (Label("audio", Span(0, 12), "speech"),)
 
 
 def test_a_sources_files_stay_together_and_each_part_gets_each_class():

@@ -13,7 +13,7 @@ class Example:
 
     name: str  # for messages; never evidence
     evidence: Arrays  # what the analysis left in `Job.evidence`
-    labels: tuple[Label, ...]
+    labels: tuple[Label, ...]  # of the trainer's kind; stories also get the topics and breaks
 
 
 @dataclass(frozen=True, slots=True)

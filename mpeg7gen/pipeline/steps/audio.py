@@ -4,18 +4,10 @@ import numpy as np
 
 from mpeg7gen.features.sound import voice
 from mpeg7gen.model.description import ModelUse
-from mpeg7gen.model.errors import UnusableModel
-from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.sound import Soundtrack
 from mpeg7gen.pipeline.job import NO_SOUND, Job, Stage, Steps
 from mpeg7gen.pipeline.listening import listen
-from mpeg7gen.weights.fitted import chosen_model, shipped_model
-
-
-def prepare(settings: Settings) -> None:
-    chosen, ours = chosen_model("audio", settings).arrays, shipped_model("audio").arrays
-    if any(chosen[name].shape != ours[name].shape for name in ours):
-        raise UnusableModel(settings.model_for("audio"), "the model's arrays have the wrong sizes; train it again")
+from mpeg7gen.weights.fitted import chosen_model
 
 
 def analyse(job: Job) -> Steps[Soundtrack]:
