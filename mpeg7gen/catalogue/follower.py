@@ -2,14 +2,15 @@
 
 import multiprocessing
 import os
-import signal
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
+from mpeg7gen.catalogue.changes import end_with_parent
 from mpeg7gen.catalogue.following import note_progress, update_index
 from mpeg7gen.catalogue.index import Index
 from mpeg7gen.model.errors import FileError
@@ -24,14 +25,14 @@ _NICENESS = 10
 def following(state: Path, location: str, interval: float) -> Iterator[None]:
     """A process that dies, as of too large a file for the memory, is started again."""
     context, stopping, starting = multiprocessing.get_context("spawn"), threading.Event(), threading.Lock()
-    running = []
+    running: list[BaseProcess] = []
 
     def supervise() -> None:
         while True:
             with starting:
                 if stopping.is_set():
                     return
-                running[:] = [context.Process(target=_follow, args=(state, location, interval), daemon=True)]
+                running[:] = [context.Process(target=_follow, args=(state, location, interval))]
                 running[0].start()
             running[0].join()
             stopping.wait(_RESTART_SECONDS)
@@ -49,10 +50,9 @@ def following(state: Path, location: str, interval: float) -> Iterator[None]:
 
 
 def _follow(state: Path, location: str, interval: float) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    end_with_parent()
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
     store, index = open_store(location), Index(state, location)
     while True:
         began, was_busy = time.monotonic(), False
@@ -62,10 +62,5 @@ def _follow(state: Path, location: str, interval: float) -> None:
         except sqlite3.Error as error:
             with suppress(sqlite3.Error):
                 note_progress(index, 0, f"the index cannot be written: {error}")
+            index.discard_if_damaged(error)
         time.sleep(interval if was_busy else max(interval, _REST_PER_LISTING * min(time.monotonic() - began, 60)))
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)

@@ -1,22 +1,21 @@
 """Brings the index up to date with the descriptions."""
 
-import hashlib
 import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 
-from mpeg7gen.catalogue.entries import Rows, add_rows, remove_rows, rows_of
+from mpeg7gen.catalogue.changes import Change, marker_of, read_changes
+from mpeg7gen.catalogue.entries import add_rows, remove_rows
 from mpeg7gen.catalogue.index import Index, key_of
 from mpeg7gen.catalogue.mounts import out_of_reach
 from mpeg7gen.catalogue.privacy import without_paths
-from mpeg7gen.catalogue.records import read_description
-from mpeg7gen.formats.mpeg7.parsing import MAX_BYTES
 from mpeg7gen.model.assets import ASSETS_SUFFIX
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.text import clean_text
-from mpeg7gen.storage.store import Entry, Store
+from mpeg7gen.storage.store import Store
 
 _BATCH_SECONDS = 1.0
 
@@ -29,81 +28,43 @@ class Update:
     problem: str | None = None  # why the index may be behind; it names no storage path
 
 
-@dataclass(frozen=True, slots=True)
-class _Change:
-    name: str
-    marker: str | None = None  # None: the file has gone
-    digest: str | None = None
-    rows: Rows | None = None
-    refusal: str | None = None
-    only_touched: bool = False
-
-
 def update_index(index: Index, store: Store, progress: Callable[[float], None] = lambda share: None) -> Update:
     """The caller has the index's turn. Raises `FileError` if the destination cannot be listed."""
     try:
-        listed = {entry.name: entry for entry in store.entries(".xml") if _may_be_description(entry.name)}
+        listed = {entry.name: entry for entry in store.entries(".xml") if f"{ASSETS_SUFFIX}/" not in entry.name}
     except FileError as error:
         note_progress(index, 0, f"the destination cannot be reached: {without_paths(error.reason)}")
         raise
     rows = index.rows("SELECT name, marker, digest FROM records WHERE marker IS NOT NULL")
     known = {os.fsdecode(row["name"]): row for row in rows}
     held = out_of_reach(index, store.location, listed=listed, known=known)
-    gone = [_Change(name) for name in known if name not in listed and name not in held]
-    due = [entry for name, entry in listed.items() if name not in known or known[name]["marker"] != _marker(entry)]
+    gone = [Change(name) for name in known if name not in listed and name not in held]
+    due = [entry for name, entry in listed.items() if name not in known or known[name]["marker"] != marker_of(entry)]
     due.sort(key=lambda entry: entry.modified)
     problem = "the destination, or a part of it, looks like a mount that has dropped" if held else None
     note_progress(index, len(due), problem)
     if gone:
         _write(index, gone)
 
-    unread: list[FileError] = []
-
-    def changes() -> Iterator[_Change]:
-        for entry in due:
-            try:
-                yield _read(store, entry, known[entry.name]["digest"] if entry.name in known else None)
-            except FileError as error:  # no fault of its content, so it is tried again next time
-                unread.append(FileError(entry.name, without_paths(error.reason)))
-
-    done, indexed, refused = 0, 0, list[FileError]()
-    for batch in _batches(changes()):
-        _write(index, batch)
-        done += len(batch)
-        indexed += sum(change.rows is not None for change in batch)
-        refused += [FileError(change.name, change.refusal) for change in batch if change.refusal]
-        note_progress(index, len(due) - done, problem)
-        progress(done / len(due))
+    done, indexed, refused, unread = 0, 0, list[FileError](), list[FileError]()
+    digests = [known[entry.name]["digest"] if entry.name in known else None for entry in due]
+    with closing(read_changes(store, due, digests)) as outcomes:
+        for batch in _batches(outcomes):
+            unread += [each for each in batch if isinstance(each, FileError)]  # tried again next time
+            if changes := [each for each in batch if isinstance(each, Change)]:
+                _write(index, changes)
+            done += len(batch)
+            indexed += sum(change.rows is not None for change in changes)
+            refused += [FileError(change.name, change.refusal) for change in changes if change.refusal]
+            note_progress(index, len(due) - done, problem)
+            progress(done / len(due))
     if unread and not problem:
         problem = clean_text(f"{unread[0]}" + (f" (and {len(unread) - 1} more)" if unread[1:] else ""))
     note_progress(index, 0, problem)
     return Update(indexed, len(gone), tuple(refused), problem)
 
 
-def _may_be_description(name: str) -> bool:
-    return f"{ASSETS_SUFFIX}/" not in name
-
-
-def _marker(entry: Entry) -> str:
-    return f"{entry.size} {entry.change_marker}"
-
-
-def _read(store: Store, entry: Entry, last_digest: str | None) -> _Change:
-    name, marker = entry.name, _marker(entry)
-    if entry.size > MAX_BYTES:
-        return _Change(name, marker, refusal=f"larger than the limit of {MAX_BYTES >> 20} MiB for a description")
-    content = store.read(name)
-    digest = hashlib.sha256(content).hexdigest()
-    if digest == last_digest:
-        return _Change(name, marker, digest, only_touched=True)
-    try:
-        return _Change(name, marker, digest, rows_of(name, read_description(name, content)))
-    except Exception as error:  # one file must not keep the rest out of the catalogue
-        reason = error.reason if isinstance(error, FileError) else f"cannot be indexed ({error!r})"
-        return _Change(name, marker, digest, refusal=clean_text(without_paths(reason)))
-
-
-def _batches(changes: Iterable[_Change]) -> Iterator[list[_Change]]:
+def _batches(changes: Iterable[Change | FileError]) -> Iterator[list[Change | FileError]]:
     batch, began = [], time.monotonic()
     for change in changes:
         batch.append(change)
@@ -114,7 +75,7 @@ def _batches(changes: Iterable[_Change]) -> Iterator[list[_Change]]:
         yield batch
 
 
-def _write(index: Index, changes: list[_Change]) -> None:
+def _write(index: Index, changes: list[Change]) -> None:
     with index.transaction(writing=True) as tables:
         added, stamped = {}, []
         for change in changes:
@@ -138,7 +99,7 @@ def _write(index: Index, changes: list[_Change]) -> None:
             _stamp(tables, stamped)
 
 
-def _enter(tables: sqlite3.Connection, change: _Change) -> tuple[int, bool]:
+def _enter(tables: sqlite3.Connection, change: Change) -> tuple[int, bool]:
     name = os.fsencode(change.name)
     [(record, deleted)] = tables.execute(
         "INSERT INTO records (key, name, folder, marker, digest) VALUES (?, ?, ?, ?, ?) "

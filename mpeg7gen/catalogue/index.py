@@ -47,10 +47,6 @@ def key_of(name: str) -> str:
     return hashlib.sha256(os.fsencode(name)).hexdigest()[:20]
 
 
-def _is_damage(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
 class Index:
     """Any thread or process may read while one writes."""
 
@@ -63,19 +59,16 @@ class Index:
             try:
                 self._prepare()
             except sqlite3.DatabaseError as error:
-                if not _is_damage(error):
+                if not self.discard_if_damaged(error):
                     raise
-                self._discard()
                 self._prepare()
         except sqlite3.Error as error:
             raise self.fault(error) from error
 
     def fault(self, error: sqlite3.Error) -> FileError:
-        """A damaged index is discarded, so that the next start makes it again."""
-        if not _is_damage(error):
-            return FileError(self.path, f"the index cannot be used ({error})")
-        self._discard()
-        return FileError(self.path, "the index was damaged; run the command again to have it rebuilt")
+        if self.discard_if_damaged(error):
+            return FileError(self.path, "the index was damaged; run the command again to have it rebuilt")
+        return FileError(self.path, f"the index cannot be used ({error})")
 
     def _prepare(self) -> None:
         if self.value("PRAGMA user_version") != LAYOUT:
@@ -86,10 +79,14 @@ class Index:
                     other.unlink(missing_ok=True)
         self.rows("SELECT * FROM progress")
 
-    def _discard(self) -> None:
+    def discard_if_damaged(self, error: sqlite3.Error) -> bool:
+        """So that the next start makes it again."""
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return False
         self.close()
         for ending in ("", "-wal", "-shm"):
             Path(f"{self.path}{ending}").unlink(missing_ok=True)
+        return True
 
     @property
     def connection(self) -> sqlite3.Connection:

@@ -88,7 +88,7 @@ def serve(
     from mpeg7gen.catalogue.web.app import create_app
     from mpeg7gen.catalogue.web.guard import Guard, is_loopback
     from mpeg7gen.catalogue.web.server import address_of, answer_for_ever, listen
-    from mpeg7gen.catalogue.web.site import Site
+    from mpeg7gen.catalogue.web.site import MOST_TROUBLES, Site
     from mpeg7gen.ingest.status import read_status
 
     token = (token or "").strip() or None
@@ -99,10 +99,15 @@ def serve(
     if scan_interval is None:
         scan_interval = _BUCKET_SECONDS if is_bucket(store.location) else _FOLDER_SECONDS
     repository = Repository(repository_name, repository_domain, admin_email)
-    site = Site(Index(state, store.location), store, media, partial(read_status, state, store.location), repository)
+    status = partial(read_status, state, store.location, troubles=MOST_TROUBLES)
+    site = Site(Index(state, store.location), store, media, status, repository)
     app = create_app(site, Guard(token, public_url.hostname if public_url else None))
     with listen(host, port) as listener, following(state, store.location, max(scan_interval, _LEAST_SECONDS)):
         console.result(address_of(listener))
+        try:
+            next(store.entries(".xml"), None)
+        except FileError as error:  # it may be back soon, and the index can answer until then
+            console.note(str(error))
         answer_for_ever(app, listener, scheme=public_url.scheme if public_url else "http")
 
 

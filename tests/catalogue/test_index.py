@@ -7,7 +7,7 @@ import time
 import pytest
 from hypothesis import given, settings
 
-from mpeg7gen.catalogue import following
+from mpeg7gen.catalogue import changes, following
 from mpeg7gen.catalogue.entries import rows_of
 from mpeg7gen.catalogue.records import Selection
 from mpeg7gen.model.errors import FileError
@@ -145,6 +145,17 @@ def test_records_are_paged_by_folder_whatever_their_names(archive):
     assert (records.count(news), records.count(Selection())) == (3, 6)
     assert records.folders() == ["news", "news 2", "news/1999", "news/1999/may", odd[:-2], "newsreels"]
     assert {records.description(each).speech[0].words for each in first + rest} == {"ferry"}
+
+
+def test_several_processes_share_a_large_collection(archive, monkeypatch):
+    monkeypatch.setattr(changes, "_FILES_PER_WORKER", 3)
+    monkeypatch.setattr(changes, "usable_cores", lambda: 2)
+    for number in range(9):
+        archive.put(f"p{number}", saying(f"ferry {number}"))
+    (archive.folder / "notes.xml").write_text("<notes/>")
+    update = archive.update()
+    assert (update.indexed, len(update.refused)) == (9, 1)
+    assert sorted(archive.found("ferry")) == [(f"p{n}", "speech", 0, f"[ferry] {n}") for n in range(9)]
 
 
 def test_a_damaged_index_is_made_again(archive):

@@ -15,14 +15,13 @@ from mpeg7gen.catalogue.search import ROUND, Place, Search
 from mpeg7gen.catalogue.sequences import MACHINES
 from mpeg7gen.catalogue.structure import MEASURES, PRESETS, Pattern, find_sequences
 from mpeg7gen.catalogue.web import arguments
-from mpeg7gen.catalogue.web.site import Site
+from mpeg7gen.catalogue.web.site import MOST_TROUBLES, Site
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.text import clean_text
 
 _CARDS, _MOST_CARDS = 48, 960
 _RESULTS, _MOMENTS_EACH = 20, 4
 _SEQUENCES = 24
-_TROUBLES = 500
 
 
 def api(site: Site) -> Blueprint:
@@ -89,7 +88,7 @@ def api(site: Site) -> Blueprint:
     @routes.get("/status")
     def status() -> Json:
         refused = "FROM records WHERE refusal IS NOT NULL"
-        rows = index.rows(f"SELECT name, refusal {refused} ORDER BY name LIMIT ?", [_TROUBLES])
+        rows = index.rows(f"SELECT name, refusal {refused} ORDER BY name LIMIT ?", [MOST_TROUBLES])
         return {
             "programmes": index.value("SELECT count(*) FROM programmes"),
             "refusedCount": index.value(f"SELECT count(*) {refused}"),
@@ -113,7 +112,7 @@ def _ingest(site: Site) -> Json:
         return {"ingest": None}
     troubles = [
         asdict(each) | {"name": shown(each.name), "reason": shown(each.reason), "time": each.time.isoformat()}
-        for each in status.troubles[:_TROUBLES]
+        for each in status.troubles
     ]
     last_scan = status.last_scan and status.last_scan.isoformat()
     return {"ingest": asdict(replace(status, troubles=())) | {"troubles": troubles, "last_scan": last_scan}}

@@ -69,6 +69,6 @@ def create_app(site: Site, guard: Guard) -> Flask:
 
     @app.errorhandler(sqlite3.Error)
     def index_fault(error: sqlite3.Error) -> Response:
-        return refusal(ServiceUnavailable(f"The catalogue must be started again: {site.index.fault(error).reason}."))
+        return refusal(ServiceUnavailable(f"The catalogue cannot answer: {site.index.fault(error).reason}."))
 
     return app

@@ -5,8 +5,8 @@ import os
 import socket
 from typing import NoReturn
 
-import waitress
 from flask import Flask
+from waitress.server import create_server
 
 from mpeg7gen.catalogue.web.app import LONGEST_BODY
 from mpeg7gen.catalogue.web.player import MOST_WAITING
@@ -33,7 +33,7 @@ def address_of(listener: socket.socket) -> str:
 def answer_for_ever(app: Flask, listener: socket.socket, *, scheme: str) -> NoReturn:
     """Requests are not logged: they hold what people search for."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = waitress.create_server(
+    server = create_server(
         app,
         sockets=[listener],
         threads=_THREADS,

@@ -14,6 +14,8 @@ from mpeg7gen.catalogue.records import Records
 from mpeg7gen.model.ingest_status import IngestStatus
 from mpeg7gen.storage import Store
 
+MOST_TROUBLES = 500  # that the status lists
+
 
 @dataclass(frozen=True, slots=True)
 class Site:

@@ -139,7 +139,7 @@ class _Pictures:
     ) -> None:
         stream = container.streams[video.index]
         assert isinstance(stream, av.VideoStream)
-        self._decoder = Decoder(path, stream, threads=threads_for(video.width, video.height), options={})
+        self._decoder = Decoder(path, stream.codec_context, threads=threads_for(video.width, video.height), options={})
         self._video, self._encoder, self._start = video, encoder, start
         self._times: list[tuple[float | None, bool]] = []  # of each packet, and whether that is when it is shown
         self._period = period_of(video)

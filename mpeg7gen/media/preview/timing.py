@@ -63,7 +63,7 @@ def first_stamp(path: Path, container: InputContainer, header: Header) -> float:
     stream = container.streams[(header.video or header.sound[0]).index]
     if not isinstance(stream, av.VideoStream):
         return float((stream.start_time or 0) * (stream.time_base or 0))
-    decoder, stamps = Decoder(path, stream, threads=1, options={}), []
+    decoder, stamps = Decoder(path, stream.codec_context, threads=1, options={}), []
     packets = dropwhile(lambda packet: not packet.is_keyframe, read_packets(path, container, [stream]))
     for ordinal, packet in enumerate(islice(packets, _PACKETS_TO_A_PICTURE)):
         stamps.append(stamp_of(packet) or 0.0)
@@ -74,7 +74,7 @@ def first_stamp(path: Path, container: InputContainer, header: Header) -> float:
 
 def survey(path: Path, container: InputContainer, header: Header, origin: float) -> Timing:
     """Reads every packet and decodes none, closing the clock's jumps as the scan does."""
-    clock, entries = Clock(may_jump=header.clock_may_jump), []
+    clock, entries = Clock(may_jump=header.clock_may_jump), list[Entry]()
     offsets, lead, position = [(0, -origin)], None, 0
     for packet, following in _stamped(path, container, header, clock):
         time, position = clock.place(packet, following), packet.position or position
@@ -94,7 +94,7 @@ def _stamped(
 ) -> Iterator[tuple[_Stamped, deque[_Stamped]]]:
     assert header.video
     period, following = period_of(header.video), deque[_Stamped]()
-    streams = [container.streams[each.index] for each in (header.video, *header.sound[:1])]
+    streams = [container.streams[index] for index in (header.video.index, *(each.index for each in header.sound[:1]))]
     for packet in read_packets(path, container, streams):
         unit = float(packet.time_base)
         stamp = packet.dts * unit if packet.dts is not None and header.has_timestamps else None
