@@ -52,12 +52,11 @@ def expected_checksums(source: Source, arrival: Arrival) -> Iterator[Checksum]:
         text = source.read_checksums(arrival, file).replace(b"\0", b"").decode("utf-8-sig", "surrogateescape")
         lines = _lines(text, _DIGITS[algorithm])
         digests = {digest for digest, rest in lines if _mentions(rest, arrival.name.name)}
-        if not digests and len({digest for digest, _ in lines}) == 1:
-            digest, rest = lines[0]
-            is_for_it = _folded(file.name).startswith(_folded(arrival.name.name))
-            if not is_for_it and re.search(r"\.\w", rest):
-                continue  # `a.md5` names another file, such as `a.pdf`
-            digests = {digest}
+        if not digests:
+            bears_its_name = _folded(file.name.rpartition(".")[0]) == _folded(arrival.name.name)
+            if lines and not bears_its_name and all(re.search(r"\.\w", rest) for _, rest in lines):
+                continue  # `a.md5` is about other files, such as `a.pdf`
+            digests = {digest for digest, _ in lines}
         if len(digests) != 1:
             what = "more than one" if digests else "no"
             raise FileError(arrival.location, f"{file.name} holds {what} {algorithm.upper()} checksum for it")

@@ -1,7 +1,7 @@
 """Keeps the agenda and the ledger in step with what is seen in the source and what comes of each job."""
 
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
 from mpeg7gen.ingest.agenda import Agenda, Task, seconds_to_settle
@@ -15,7 +15,7 @@ from mpeg7gen.ingest.result import Result
 from mpeg7gen.ingest.source import Arrival, Source
 from mpeg7gen.storage import is_bucket
 
-_SECONDS_BEHIND_ANOTHER_WATCHER = 1
+_SECONDS_WHILE_IN_USE = 1  # by its writer, or by another watcher
 
 
 class Clerk:
@@ -25,6 +25,7 @@ class Clerk:
         self.agenda = Agenda()
         self.running: dict[str, Entry] = {}  # as each was before its job
         self.obstacles: dict[str, str] = {}  # the place of what is in the way, by the name of the file that it blocks
+        self.is_being_written: Callable[[Arrival], bool] = lambda arrival: False
         self._source, self._rules, self._pace, self._ledger = source, rules, pace, ledger
         self._tried: set[str] = set()  # since we started, and not concluded for good
         self._stirred: set[str] = set()  # while their jobs ran
@@ -81,8 +82,8 @@ class Clerk:
             known = self._ledger.entries.get(name)
             entry = self._rules.waiting(known, task.arrival, task.names, task.seen)
             is_elsewhere = known and known.state is State.RUNNING and known.watcher in self._ledger.other_watchers()
-            if is_elsewhere or not self._ledger.claim(entry, known):
-                self._defer(name, task, _SECONDS_BEHIND_ANOTHER_WATCHER)
+            if is_elsewhere or self.is_being_written(task.arrival) or not self._ledger.claim(entry, known):
+                self._defer(name, task, _SECONDS_WHILE_IN_USE)
                 continue
             self.running[name] = entry
             job = Job(self._rules.order, self._source, task.arrival, task.names, unattended=True)

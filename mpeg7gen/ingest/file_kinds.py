@@ -12,7 +12,7 @@ _OTHER_SUFFIXES = frozenset((
     ".srt", ".ssa", ".stl", ".ttml", ".vtt", ".xmp",
     ".avif", ".bmp", ".dpx", ".exr", ".gif", ".heic", ".jp2", ".jpeg", ".jpg", ".png", ".psd", ".svg", ".thm",
     ".tif", ".tiff", ".webp",
-    ".7z", ".db", ".gz", ".tar", ".zip",
+    ".7z", ".db", ".gz", ".sqlite", ".sqlite-shm", ".sqlite-wal", ".tar", ".zip",
 ))  # fmt: skip
 
 _TEMPORARY_ENDINGS = (

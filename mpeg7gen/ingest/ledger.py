@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mpeg7gen.ingest.conditions import Conditions
-from mpeg7gen.ingest.faults import writing
 from mpeg7gen.ingest.held_folders import HeldFolder
 from mpeg7gen.ingest.ledger_file import (
     WATCHER_PREFIX,
@@ -92,9 +91,12 @@ class Ledger:
         self._statements: list[tuple[str, list[Any]]] = []
         self._next_try = 0.0
         self._database: sqlite3.Connection | None = None
-        with writing(path.parent):
+        try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._presence = HeldFolder(path.parent, WATCHER_PREFIX)
+        except OSError as error:
+            advice = "give a folder on a local disk with --state"
+            raise FileError(path.parent, f"cannot hold the ledger ({error.strerror}); {advice}") from error
         try:
             self._load()
         except BaseException:

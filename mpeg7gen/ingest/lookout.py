@@ -17,7 +17,7 @@ from mpeg7gen.ingest.source import Arrival, Listing, Source
 from mpeg7gen.model.errors import FileError
 
 _USUAL_INTERVAL_SECONDS = 30
-_INTERVAL_PER_CPU_SECOND = 200  # holds an idle watcher under 1% of a core, whatever the size of the tree
+_INTERVAL_PER_CPU_SECOND = 300  # holds an idle watcher under 1% of a core, whatever the size of the tree
 _SHORTEST_REST_SECONDS = 0.1
 _REST_PER_CPU_SECOND = 2  # however many events come, a large tree is not scanned without rest
 _SECONDS_AFTER_A_FAULT = 5

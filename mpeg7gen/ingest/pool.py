@@ -20,7 +20,7 @@ class Pool:
     def __init__(self, size: int, limits: Limits, reporter: Reporter, settings: Settings | None = None) -> None:
         self.capacity = size
         self._settings = settings
-        self._workers = [Worker(limits, size, reporter.download) for _ in range(size)]
+        self._workers = [Worker(limits, size, reporter) for _ in range(size)]
         self._idle = list(self._workers)
         self._threads = ThreadPoolExecutor(size)
         self._progress = reporter.progress if size == 1 else lambda stage, share: None  # there is but one bar

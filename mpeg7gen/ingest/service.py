@@ -84,11 +84,11 @@ def run_watcher(watch: Watch, reporter: Reporter, ready: Callable[[], None]) -> 
             runner = Pool(machine.workers, machine.limits, reporter, watch.order.settings)
         ledger = stack.enter_context(closing(Ledger(watch.ledger_path, source.location, conditions, reporter)))
         lookout = Lookout(source, watch.naming, watch.pace, conditions, reporter)
+        watcher = Watcher(source, rules, watch.pace, ledger, lookout, runner, conditions, reporter)
         if isinstance(source, FolderSource) and not watch.pace.once:
             from mpeg7gen.ingest.events import listening
 
-            stack.enter_context(listening(source, lookout, reporter))
-        watcher = Watcher(source, rules, watch.pace, ledger, lookout, runner, conditions, reporter)
+            watcher.clerk.is_being_written = stack.enter_context(listening(source, lookout, reporter))
         watcher.attendants += attendants
         ready()
         watcher.run()

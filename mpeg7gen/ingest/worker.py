@@ -10,17 +10,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
+from typing import IO
 
 from mpeg7gen.ingest import child
 from mpeg7gen.ingest.faults import Unwritable, writing
 from mpeg7gen.ingest.held_folders import HeldFolder
 from mpeg7gen.ingest.job import Job
 from mpeg7gen.ingest.limits import JobClock, Limits, resident_bytes, share_of_memory
-from mpeg7gen.ingest.result import Progress, Result, Verdict
+from mpeg7gen.ingest.result import Progress, Reporter, Result, Verdict
 from mpeg7gen.media.cores import THREADS_VARIABLE, usable_cores
 from mpeg7gen.model.errors import Mpeg7genError
 from mpeg7gen.model.settings import Settings
-from mpeg7gen.weights.pretrained import DownloadProgress
 
 SCRATCH_PREFIX = "mpeg7gen-job-"
 
@@ -46,12 +46,12 @@ class _Ended(Exception):
 class Worker:
     """Used by one thread at a time, but for `stopping`. It is one of `workers` that share the machine."""
 
-    def __init__(self, limits: Limits, workers: int = 1, download: DownloadProgress = lambda *_: None) -> None:
+    def __init__(self, limits: Limits, workers: int, reporter: Reporter) -> None:
         self.stopping = threading.Event()
         self._memory = limits.memory or share_of_memory(workers)
         self._time = limits.time
         self._threads = max(1, usable_cores() // workers)
-        self._download = download
+        self._reporter = reporter
         self._child: _Child | None = None
 
     def prepare(self, settings: Settings) -> None:
@@ -84,10 +84,12 @@ class Worker:
         ending, self._child = self._child, None
         ending.process.terminate()
         with suppress(subprocess.TimeoutExpired):
-            ending.process.communicate(timeout=child.SECONDS_TO_TIDY_UP)
+            ending.process.wait(child.SECONDS_TO_TIDY_UP)
         ending.process.kill()
         with suppress(subprocess.TimeoutExpired):  # a read from a dead mount can outlast even that
             ending.process.wait(child.SECONDS_TO_TIDY_UP)
+        assert ending.process.stdin
+        ending.process.stdin.close()
         ending.connection.close()
         ending.scratch.close()
         return ending.process.returncode or 0
@@ -102,7 +104,7 @@ class Worker:
             while not isinstance(message := self._hear(running, clock), Result):
                 kind, name, number = message
                 if kind == "download":
-                    self._download(name, number)
+                    self._reporter.download(name, number)
                 elif kind == "progress":
                     progress(name, number)
                 if clock and kind == "measured":
@@ -136,6 +138,12 @@ class Worker:
             self.close()
             raise end
 
+    def _relay(self, output: IO[bytes]) -> None:
+        """What libraries print must not break the lines of a JSON log."""
+        with output:
+            for line in output:
+                self._reporter.note(f"a job printed: {line.rstrip().decode(errors='replace')}")
+
     def _exit_code(self, dying: _Child) -> int:
         with suppress(subprocess.TimeoutExpired):  # so that our own signal does not hide the cause
             dying.process.wait(child.SECONDS_TO_TIDY_UP)
@@ -151,11 +159,13 @@ class Worker:
             process = subprocess.Popen(
                 [sys.executable, "-P", "-m", child.__name__, str(theirs.fileno()), scratch.path],
                 stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
                 env=os.environ | environment,
                 pass_fds=(theirs.fileno(), scratch.descriptor),
                 process_group=0,  # Ctrl-C does not reach it: it leaves stopping to us
             )
+        threading.Thread(target=self._relay, args=(process.stdout,), daemon=True).start()
         self._child = started = _Child(process, ours, scratch)
         try:
             self._hear(started, None)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from mpeg7gen.cli.console import Console
 from mpeg7gen.ingest.agenda import seconds_to_settle
 from mpeg7gen.ingest.folder_destination import FolderDestination
 from mpeg7gen.ingest.folder_source import FolderSource
@@ -40,7 +41,7 @@ def meanwhile(action):
 
 def test_a_child_that_cannot_start_is_not_the_files_fault(job, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "none such")  # with which Python refuses to start
-    with closing(Worker(Limits())) as worker, pytest.raises(Mpeg7genError, match="could not start"):
+    with closing(Worker(Limits(), 1, Console())) as worker, pytest.raises(Mpeg7genError, match="could not start"):
         worker.run(job, quietly)
 
 

@@ -13,7 +13,7 @@ from amqp.exceptions import AccessRefused
 from kombu import Connection, Exchange, Message, Queue
 
 from mpeg7gen.ingest.broker import wire
-from mpeg7gen.ingest.broker.exchange import BEATS_IN_A_LEASE, CONNECTION_FAULTS, HEARTBEAT_SECONDS, JOBS, TASK, Broker
+from mpeg7gen.ingest.broker.exchange import BEATS_IN_A_LEASE, JOBS, TASK, Broker
 from mpeg7gen.ingest.broker.wire import Offer, Report
 from mpeg7gen.ingest.conditions import Conditions
 from mpeg7gen.ingest.job import Job
@@ -22,6 +22,7 @@ from mpeg7gen.model.errors import Mpeg7genError
 from mpeg7gen.model.version import TOOL_VERSION
 
 _POLL_SECONDS = 0.1
+_CONNECTION_HEARTBEAT_SECONDS = 30
 _SECONDS_AFTER_A_FAULT = 2
 _UNUSED_QUEUE_SECONDS = 30 * 24 * 3600
 _FEWEST_OFFERS = 2  # that wait in the queue. The rest stay with the watcher, where a new arrival can pass them.
@@ -49,6 +50,7 @@ class Dispatcher:
         self._tickets: dict[str, _Ticket] = {}
         self._unclaimed: dict[str, tuple[Report, float]] = {}  # on jobs from before a restart, and when it came
         self._listening_since: float | None = None
+        self._given_up: set[str] = set()  # jobs that we know nobody runs
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._keep_connected, daemon=True)
         self._started: Future[None] = Future()
@@ -73,12 +75,14 @@ class Dispatcher:
         key, now = ticket.offer.ticket, time.monotonic()
         with self._lock:
             report, heard = self._unclaimed.pop(key, (None, 0))
+            may_be_running = job.interrupted and key not in self._given_up
+            self._given_up.discard(key)
             if report and report.result and job.interrupted:
-                ticket.outcome.set_result(_as_seen_from_here(report))
+                self._end(key, ticket, _as_seen_from_here(report))
                 return ticket.outcome
             if report and not report.result and now < heard + self._lease:
                 ticket.worker, ticket.deadline = report.worker, heard + self._lease
-            elif job.interrupted and now < (deadline := (self._listening_since or now) + self._offer_seconds):
+            elif may_be_running and now < (deadline := (self._listening_since or now) + self._offer_seconds):
                 ticket.deadline = deadline  # it may be running, or on offer still: listen before offering it again
             self._tickets[key] = ticket
         return ticket.outcome
@@ -96,12 +100,12 @@ class Dispatcher:
 
     def _keep_connected(self) -> None:
         while not self._closed.is_set():
-            connection = self._app.connection_for_write(heartbeat=HEARTBEAT_SECONDS)
+            connection = self._app.connection_for_write(heartbeat=_CONNECTION_HEARTBEAT_SECONDS)
             try:
                 connection.ensure_connection(max_retries=0)
                 self._serve(connection)
                 connection.release()
-            except CONNECTION_FAULTS as error:
+            except Exception as error:  # whatever it is, this thread must not end unheard
                 self._listening_since = None
                 connection.collect()
                 fault = self._broker.fault(error)
@@ -178,7 +182,11 @@ class Dispatcher:
 
     def _conclude(self, key: str, result: Result) -> None:
         with self._lock:
-            ticket = self._tickets.pop(key)
+            self._end(key, self._tickets.pop(key), result)
+
+    def _end(self, key: str, ticket: _Ticket, result: Result) -> None:
+        if not result.publication:
+            self._given_up.add(key)
         ticket.outcome.set_result(result)
 
 
@@ -186,7 +194,7 @@ def _as_seen_from_here(report: Report) -> Result:
     """One worker's lack of a model or a mount stops no other, so the job is tried again."""
     result = report.result
     assert result
-    if result.verdict not in (Verdict.NO_MODEL, Verdict.UNREAD, Verdict.UNWRITTEN, Verdict.BROKE_DOWN):
+    if result.publication or result.verdict in (Verdict.REFUSED, Verdict.BLOCKED):
         return result
     verdict = Verdict.UNREAD if result.verdict is Verdict.NO_MODEL else result.verdict
     return replace(result, verdict=verdict, problems=tuple(f"{each} (on {report.worker})" for each in result.problems))

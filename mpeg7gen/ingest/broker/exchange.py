@@ -17,7 +17,6 @@ TASK = "mpeg7gen.describe"
 JOBS = Queue(f"mpeg7gen.jobs.{TOOL_VERSION}", Exchange(""), f"mpeg7gen.jobs.{TOOL_VERSION}")
 BEATS_IN_A_LEASE = 6
 CONNECTION_FAULTS = (OSError, AMQPError, KombuError)
-HEARTBEAT_SECONDS = 60  # of the connections themselves
 
 _SOCKET_SECONDS = 15
 
@@ -55,7 +54,6 @@ class Broker:
             worker_prefetch_multiplier=1,
             worker_enable_remote_control=False,
             broker_transport_options={"confirm_publish": True, **timeouts},
-            broker_heartbeat=HEARTBEAT_SECONDS,
             broker_connection_max_retries=None,
             broker_channel_error_retry=True,
         )

@@ -1,5 +1,6 @@
 """The worker's side: takes offers from Celery, runs them in its pool, and reports on them."""
 
+import logging
 import queue
 import socket
 import threading
@@ -18,6 +19,7 @@ from mpeg7gen.ingest.broker import wire
 from mpeg7gen.ingest.broker.exchange import BEATS_IN_A_LEASE, CONNECTION_FAULTS, TASK, Broker
 from mpeg7gen.ingest.broker.wire import Offer, Report
 from mpeg7gen.ingest.conditions import Conditions
+from mpeg7gen.ingest.faults import Unwritable
 from mpeg7gen.ingest.pool import Pool
 from mpeg7gen.ingest.result import Reporter, Result, Verdict
 from mpeg7gen.model.errors import Mpeg7genError
@@ -28,6 +30,15 @@ _SECONDS_TO_HOLD_AN_OFFER = 0.5  # when busy, before another worker gets its cha
 _SECONDS_BETWEEN_CHECKS = 10  # of the connection, when there is nothing to report
 _SECONDS_AFTER_A_FAULT = 2
 _REST_AFTER_A_FAULT_OF_OURS = 5  # or a worker that fails at once would take most of the jobs
+
+
+class _LastWords(logging.Handler):
+    """Celery only logs what ends it."""
+
+    message = "Celery has stopped"
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.message = record.getMessage()
 
 
 class RemoteWorker:
@@ -56,9 +67,17 @@ class RemoteWorker:
         def describe(text: str) -> None:
             self._take(text)
 
+        logging.getLogger("celery").addHandler(last_words := _LastWords(logging.ERROR))
+        self._app.set_default()  # where Celery's thread looks for the task
         self._app.task(name=TASK, shared=False)(describe)
+        # Celery's event loop would sit on each acknowledgement for seconds, in which no other offer can come.
         celery = self._app.WorkController(  # type: ignore[attr-defined]
-            pool_cls="solo", concurrency=1, without_mingle=True, without_gossip=True, without_heartbeat=True
+            pool_cls="solo",
+            concurrency=1,
+            use_eventloop=False,
+            without_mingle=True,
+            without_gossip=True,
+            without_heartbeat=True,
         )
         # Celery keeps its own thread, so that the signals stay ours.
         consuming = threading.Thread(target=celery.start, daemon=True)
@@ -67,7 +86,7 @@ class RemoteWorker:
         try:
             while consuming.is_alive():
                 self._report()
-            raise Mpeg7genError(f"{self._broker.name}: the jobs can no longer be received")
+            raise Mpeg7genError(f"{self._broker.name}: the jobs can no longer be received ({last_words.message})")
         finally:
             self._is_stopping = True
             self._pool.close()
@@ -101,13 +120,16 @@ class RemoteWorker:
 
     def _start(self, offer: Offer) -> Future[Result]:
         self._reporter.start(str(offer.arrival.name), 0)
-        if not is_bucket(offer.destination) and not Path(offer.destination).is_dir():
-            # The watcher has made it. To make it here would leave the description on the wrong machine.
+        try:
+            if not is_bucket(offer.destination) and not Path(offer.destination).is_dir():
+                # The watcher has made it. To make it here would leave the description on the wrong machine.
+                raise Unwritable(offer.destination, "is not mounted")
+            settings = replace(offer.settings, models_folder=self._own.models_folder, device=self._own.device)
+            return self._pool.submit(offer.job(settings))
+        except (Mpeg7genError, OSError) as error:
             outcome: Future[Result] = Future()
-            outcome.set_exception(Mpeg7genError(f"{offer.destination}: is not mounted here"))
+            outcome.set_exception(error)
             return outcome
-        settings = replace(offer.settings, models_folder=self._own.models_folder, device=self._own.device)
-        return self._pool.submit(offer.job(settings))
 
     def _ended(self, offer: Offer, outcome: Future[Result]) -> None:
         if error := outcome.exception():
