@@ -1,0 +1,134 @@
+"""What a catalogue shows of a news story: its headline, keywords, keyframe and topic."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+import regex
+
+from mpeg7gen.analysis.stories.categories import ANCHORS
+from mpeg7gen.analysis.stories.cohesion import unit
+from mpeg7gen.analysis.stories.division import Piece
+from mpeg7gen.analysis.stories.programme import Programme
+from mpeg7gen.analysis.stories.screen import Banners
+from mpeg7gen.analysis.stories.topics import Topics, gist, said_between
+from mpeg7gen.analysis.summary.terms import terms_of
+from mpeg7gen.analysis.summary.wording import CONFIDENT, Transcript
+from mpeg7gen.model.broadcast import CategorisedShot, ShotCategory, Story, StoryKind
+from mpeg7gen.model.sound import Utterance
+from mpeg7gen.model.time import Span, snap
+
+MAX_KEYWORDS, _ENOUGH_KEYWORDS = 8, 4
+_HEADLINE_BYTES = (30, 140)
+_LEAD_SENTENCES = 6
+_POOR_PICTURES = {ShotCategory.COMMERCIAL: 0.01, ShotCategory.PROGRAMME_LOGO: 0.01, **dict.fromkeys(ANCHORS, 0.05)}
+_CLAUSE = regex.compile(r"(?<=\D)[,;\uff0c\u060c]|\s[-\u2013\u2014]+\s")
+# Of English, which is where filler is most often heard at the top of a story.
+_FILLER = regex.compile(
+    r"^(?:(?:and|but|so|well|now|all right|okay|meanwhile|finally|in other news|good (?:morning|evening)),? )+", regex.I
+)
+
+
+class Details:
+    def __init__(
+        self, programme: Programme, banners: Banners, categories: Sequence[CategorisedShot], topics: Topics
+    ) -> None:
+        self._programme, self._banners, self._categories, self._topics = programme, banners, categories, topics
+        self._sizes = programme.sentences.sizes
+        self._utterance_starts = [float(each.span.start) for each in programme.transcript]
+        self._utterance_ends = [float(each.span.end) for each in programme.transcript]
+        self._shot_starts = [shot.span.start for shot in programme.shots]
+
+    def stories(self, pieces: Sequence[Piece]) -> tuple[Story, ...]:
+        media = self._programme.media
+        edges = [Fraction(0), *(snap(piece.start, media.tick) for piece in pieces[1:]), media.duration]
+        return tuple(
+            self._news(span, piece) if piece.kind is StoryKind.NEWS else Story(span, piece.kind, piece.confidence)
+            for piece, ends in zip(pieces, pairwise(edges), strict=False)
+            if (span := Span(*ends)).duration > 0
+        )
+
+    def _news(self, span: Span, piece: Piece) -> Story:
+        start, end = piece.start + piece.lag, piece.end + piece.lag
+        said = self._programme.transcript[said_between(self._utterance_starts, self._utterance_ends, start, end)]
+        headline = self._shown_headline(piece) or self._spoken_headline(start, end, said)
+        return Story(
+            span,
+            piece.kind,
+            piece.confidence,
+            headline,
+            _keywords(said, headline),
+            self._keyframe(span),
+            self._topics.between(start, end),
+        )
+
+    def _shown_headline(self, piece: Piece) -> str | None:
+        """The one that is shown longest, of those that belong to this story more than to its neighbours."""
+        seconds: Counter[str] = Counter()
+        headlines = self._banners.headlines
+        first, stop = (bisect_left(headlines, time, key=lambda line: line.start) for time in piece[:2])
+        for line in headlines[max(0, first - 1) : stop]:
+            inside = min(line.end, piece.end) - max(line.start, piece.start)
+            if line.is_trusted and inside > (line.end - line.start) / 2:
+                seconds[line.words] += round(inside)
+        return seconds.most_common(1)[0][0] if seconds else None
+
+    def _spoken_headline(self, start: float, end: float, said: Sequence[Utterance]) -> str | None:
+        """Of the first sentences, the statement that best says what all of them say."""
+        sentences, meanings = self._programme.sentences, self._programme.meanings
+        inside = said_between(sentences.starts, sentences.ends, start, end)
+        if not len(meanings[inside]):
+            return None
+        centrality = unit(meanings[inside]) @ gist(meanings[inside], self._sizes[inside])
+        doubtful = [each.span for each in said if each.confidence < CONFIDENT]
+        merits = {}
+        for order, at in enumerate(range(inside.start, inside.stop)[:_LEAD_SENTENCES]):
+            text, middle = sentences.texts[at], (sentences.starts[at] + sentences.ends[at]) / 2
+            is_heard = not any(span.start <= middle < span.end for span in doubtful)
+            if (
+                is_heard
+                and not text.endswith(("?", "\uff1f"))
+                and len((line := _as_headline(text)).encode()) >= _HEADLINE_BYTES[0]
+            ):
+                merits[line] = centrality[order] - 0.04 * order
+        return max(merits, key=merits.__getitem__, default=None)
+
+    def _keyframe(self, span: Span) -> Fraction | None:
+        """From the footage that lasts and is most like the rest: the anchor looks the same in every story."""
+        programme = self._programme
+        times = programme.keyframes[slice(*(bisect_left(programme.keyframes, each) for each in (span.start, span.end)))]
+        if not times or programme.likeness is None:
+            return None
+        shots = [max(0, bisect_left(self._shot_starts, time + programme.media.tick) - 1) for time in times]
+        worth = np.array([_POOR_PICTURES.get(self._categories[shot].category, 1) for shot in shots])
+        seconds = [
+            min(programme.shots[shot].span.end, span.end) - max(self._shot_starts[shot], span.start) for shot in shots
+        ]
+        worth *= np.clip(np.array(seconds, float), 0, 8) ** 0.25
+        looks = programme.likeness.embeddings[shots]
+        return times[int((looks @ (worth @ looks) * worth).argmax())]
+
+
+def _as_headline(sentence: str) -> str:
+    """A long one is cut at the end of a clause, or else of a word."""
+    shortest, longest = _HEADLINE_BYTES
+    text = _FILLER.sub("", sentence).rstrip(".\u3002, ")
+    if len(text.encode()) > longest:
+        fits = text.encode()[:longest].decode(errors="ignore")
+        clauses = [end.start() for end in _CLAUSE.finditer(fits) if len(fits[: end.start()].encode()) >= 2 * shortest]
+        text = fits[: clauses[-1]] if clauses else (fits.rpartition(" ")[0] or fits) + "…"
+    return text[:1].upper() + text[1:]
+
+
+def _keywords(said: Sequence[Utterance], headline: str | None) -> tuple[str, ...]:
+    """A short story repeats few words, so its headline's terms and the names in it are added."""
+    keywords = list(Transcript(said).keywords()[:MAX_KEYWORDS])
+    language = next((each.language for each in said if each.language), None)
+    heard = [term for each in said if each.confidence >= CONFIDENT for term in terms_of(each.words, language)]
+    for term in (*terms_of(headline or "", language), *(term for term in heard if term.is_name)):
+        if len(keywords) < _ENOUGH_KEYWORDS and not any(term.key in each.lower() for each in keywords):
+            keywords.append(term.spelling)
+    return tuple(keywords)

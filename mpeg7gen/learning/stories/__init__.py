@@ -1,0 +1,1 @@
+"""Fitting the parts of the model for news stories."""
