@@ -69,7 +69,7 @@ class Judge:
         knowledge = self.knowledge
         general = form | (np.arange(len(form)) == 0)
         subjects = (knowledge.subject > 0) & ~general
-        log_odds = _SUBJECT_WEIGHTS @ knowledge.opinions(evidence) + _NO_SUBJECT * general
+        log_odds = _SUBJECT_WEIGHTS @ knowledge.opinions(evidence) + np.where(general, _NO_SUBJECT, knowledge.handicaps)
         chances = softmax(np.where(general | subjects, log_odds, -np.inf)) * subjects
         best = _ranked(knowledge.terms, chances)[0]
         return best if best.confidence >= SURE_OF_SUBJECT else None

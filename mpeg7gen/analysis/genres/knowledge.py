@@ -26,6 +26,7 @@ class Knowledge:
     factual: Floats  # 1 for a genre whose programmes have a subject
     subject: Floats  # 1 for a genre that can be such a subject
     signs: Floats  # (signs, genres) log-odds
+    handicaps: Floats  # log-odds against our genres beside an archive's own
     shows: Floats  # descriptions of pictures, in the space of pictures
     shows_in_words: Floats  # the same descriptions, in the space of words
     shows_of: Floats
@@ -61,7 +62,7 @@ class Knowledge:
 
     def chances(self, evidence: Arrays) -> Floats:
         """That each genre is the main one."""
-        return softmax(self.weights @ self.opinions(evidence))
+        return softmax(self.weights @ self.opinions(evidence) + self.handicaps)
 
     def _chances(self, log_odds: Floats, owners: Floats) -> Floats:
         """From (samples, descriptions) to (samples, genres). A genre gains only a little by having many."""

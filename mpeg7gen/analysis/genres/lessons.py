@@ -50,25 +50,26 @@ class Lessons:
     def chances(self, evidence: Arrays, knowledge: Knowledge) -> Floats:
         """Of each genre on its own, since a programme may have several."""
         known, picture = knowledge.chances(evidence), mean_picture(evidence)
-        descriptors = np.concatenate(list(descriptors_of(evidence, known).values()))
+        descriptors = np.concatenate(list(descriptors_of(evidence, knowledge).values()))
         log_odds = self.opinions(descriptors, known) @ self.weights
         if picture.any():  # an SVM puts even what is like none of its examples on one side
             log_odds -= _STRANGENESS * np.maximum(0, self.least_likeness - self.pictures @ picture)
         return np.asarray(0.5 + np.tanh(log_odds / 2) / 2)
 
 
-def descriptors_of(evidence: Arrays, known: Floats) -> dict[str, Floats]:
-    """By block, with NaN for what the master lacks. `known` is the chance of each of our own genres."""
+def descriptors_of(evidence: Arrays, knowledge: Knowledge) -> dict[str, Floats]:
+    """By block, with NaN for what the master lacks."""
 
     def given(values: Floats, size: int) -> Floats:
         return values if values.size and values.any() else np.full(size, np.nan, np.float32)
 
+    signs = np.where(np.arange(len(evidence["signs"])) == _LENGTH, 0, evidence["signs"])[: len(knowledge.signs)]
     words = evidence["word_weights"] @ evidence["words"] / max(1, evidence["word_weights"].sum())
     return {
         "pictures": given(mean_picture(evidence), evidence["pictures"].shape[1]),
         "words": given(words, len(words)),
-        "known": np.sqrt(known),
-        "signs": np.delete(evidence["signs"], _LENGTH),
+        "known": np.sqrt(knowledge.chances(evidence | {"signs": signs})),
+        "signs": signs,
         "sound": given(evidence["sound"], PATTERNS_SIZE),
         "colors": np.sqrt(given(evidence["colors"], COLOR_NAMING_SIZE)),
         "rhythm": np.sqrt(given(evidence["rhythm"], len(Rhythm._fields))),

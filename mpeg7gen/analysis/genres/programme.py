@@ -14,10 +14,11 @@ from mpeg7gen.model.media import Media
 from mpeg7gen.model.regions import Face, ScreenText
 from mpeg7gen.model.scenes import Event
 from mpeg7gen.model.shots import Shot
-from mpeg7gen.model.sound import SoundSegment
+from mpeg7gen.model.sound import SoundSegment, Utterance
 from mpeg7gen.model.time import Span
 
 _LONGEST_CARD = 15  # seconds. Briefer credits or black may be an advert's or trailer's own.
+_SPOKEN_OVER = 0.25  # of black, which is then a sound programme on videotape
 _LEFT_OVER_SECONDS, _LEFT_OVER_SHARE = 30, 0.05  # beside the breaks, less than either is no programme
 
 
@@ -31,6 +32,7 @@ class Programme:
     faces: Sequence[Face] = ()
     text: Sequence[ScreenText] = ()
     sound: Sequence[SoundSegment] = ()
+    speech: Sequence[Utterance] = ()
     cues: Sequence[Cue] = ()
     commercials: Sequence[Break] = ()
     events: Sequence[Event] = ()
@@ -71,12 +73,18 @@ class Stretch:
 
 def content_of(programme: Programme) -> Stretch | None:
     """All but cues and breaks. Where there is little but breaks, they are the content."""
-    if not (proper := programme_proper(programme.cues, programme.media.duration)):
+    spoken = Coverage(each.span for each in programme.speech).shares(*edges_of(cue.span for cue in programme.cues))
+    cues = [
+        cue
+        for cue, share in zip(programme.cues, spoken, strict=True)
+        if cue.kind is not CueKind.BLACK or share < _SPOKEN_OVER
+    ]
+    if not (proper := programme_proper(cues, programme.media.duration)):
         return None
     brief = {CueKind.BLACK, CueKind.CREDITS, CueKind.TONE}
-    cues = [cue.span for cue in programme.cues if cue.kind not in brief or cue.span.duration > _LONGEST_CARD]
-    shown = Stretch(_without(proper, cues))
-    content = Stretch(_without(proper, [*cues, *(each.span for each in programme.commercials)]))
+    holes = [cue.span for cue in cues if cue.kind not in brief or cue.span.duration > _LONGEST_CARD]
+    shown = Stretch(_without(proper, holes))
+    content = Stretch(_without(proper, [*holes, *(each.span for each in programme.commercials)]))
     if content.seconds < max(min(_LEFT_OVER_SECONDS, shown.seconds / 2), _LEFT_OVER_SHARE * shown.seconds):
         content = shown
     return content if content.seconds else None

@@ -69,7 +69,7 @@ def learn(
 ) -> Lessons:
     """Confidence is fitted to what SVMs say of files that they were not fitted to."""
     known = [knowledge.chances(each) for each in evidence]
-    blocks = [descriptors_of(each, chances) for each, chances in zip(evidence, known, strict=True)]
+    blocks = [descriptors_of(each, knowledge) for each in evidence]
     table = np.array([np.concatenate(list(each.values())) for each in blocks])
     weights = [(len(values), block_weights.get(name, 0)) for name, values in blocks[0].items()]
     pictures = np.array([mean_picture(each) for each in evidence])

@@ -28,11 +28,11 @@ from mpeg7gen.weights.minilm import MINILM
 from mpeg7gen.weights.pretrained import obtain, sha256_of
 from mpeg7gen.weights.siglip import SIGLIP
 
-_RESULTS = ("shots", "keyframes", "faces", "text", "cues", "commercials", "events", "stories")
+_RESULTS = ("shots", "keyframes", "faces", "text", "speech", "cues", "commercials", "events", "stories")
 
 
 def prepare(settings: Settings) -> None:
-    _judge(settings)
+    chosen_judge(settings)
     if {"shots", "keyframes"}.isdisjoint(settings.skip):
         obtain(SIGLIP, settings.models_folder)
     if not {"speech", "text"} <= set(settings.skip):
@@ -42,7 +42,7 @@ def prepare(settings: Settings) -> None:
 def analyse(job: Job) -> Steps[Genre]:
     yield Stage.SCAN
     yield Stage.CLOSE_LOOK
-    judge, uses = _judge(job.settings)
+    judge, uses = chosen_judge(job.settings)
     job.models.update(uses)
     programme = _programme(job)
     if not (content := content_of(programme)):
@@ -81,9 +81,12 @@ def _senses(job: Job) -> Senses:
     )
 
 
-def _judge(settings: Settings) -> tuple[Judge, list[ModelUse]]:
+def chosen_judge(settings: Settings) -> tuple[Judge, list[ModelUse]]:
     model = chosen_model("genres", settings)
-    judge, uses = judge_of(model.arrays), [ModelUse("genres", model.name, model.version)]
+    try:
+        judge, uses = judge_of(model.arrays), [ModelUse("genres", model.name, model.version)]
+    except KeyError as error:
+        raise UnusableModel(settings.model_for("genres"), f"the model is incomplete: it has no {error}") from error
     if path := settings.genre_vocabulary:
         if judge.has_own_genres:
             reason = "this model has genres of its own, so it cannot be used with --genre-vocabulary"
