@@ -163,7 +163,7 @@ def _story(text: str) -> tuple[str, str | None]:
 
 
 def _span(row: _Row, clock: TimecodeClock, timing: Timing | None) -> Span:
-    if not row.times or (row.kind == "genre" and row.times == (0, 0)):
+    if not row.times or (row.kind == "genre" and not any(row.times)):
         if timing is None:
             raise ValueError("a genre without times needs its programme's length")
         return Span(Fraction(0), timing.duration)

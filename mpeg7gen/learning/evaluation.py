@@ -9,10 +9,11 @@ from pathlib import Path
 from mpeg7gen.formats.labels import labels_of
 from mpeg7gen.formats.labels_reader import SUFFIX, LabelFile
 from mpeg7gen.formats.labels_times import Timing
-from mpeg7gen.formats.layout import ASSETS_SUFFIX, XML_SUFFIX
+from mpeg7gen.formats.layout import XML_SUFFIX
 from mpeg7gen.formats.mpeg7.foreign import read_any
 from mpeg7gen.learning.material import folders_below, label_names
 from mpeg7gen.learning.scores import Comparison, Measures, score
+from mpeg7gen.model.assets import ASSETS_SUFFIX
 from mpeg7gen.model.description import SWITCHED_OFF, Description, Failed, NotAnalysed
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.labels import ANALYSIS_OF_KIND

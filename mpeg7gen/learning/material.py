@@ -12,8 +12,9 @@ from mpeg7gen.formats import mpeg7
 from mpeg7gen.formats.labels import labels_of
 from mpeg7gen.formats.labels_reader import SUFFIX, LabelFile, class_named
 from mpeg7gen.formats.labels_times import Timing
-from mpeg7gen.formats.layout import ASSETS_SUFFIX, XML_SUFFIX
+from mpeg7gen.formats.layout import XML_SUFFIX
 from mpeg7gen.media.suffixes import MEDIA_SUFFIXES
+from mpeg7gen.model.assets import ASSETS_SUFFIX
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.labels import ANALYSIS_OF_KIND, Label
 from mpeg7gen.model.time import Span

@@ -24,7 +24,7 @@ _PLAIN_CLASSES = ("miscellaneous", "silence")
 
 
 def draw_timelines(files: Sequence[Evaluated]) -> bytes:
-    root = etree.Element(f"{{{_SVG}}}svg", {"font-family": "sans-serif", "font-size": "11"}, nsmap={None: _SVG})  # type: ignore[dict-item]
+    root = etree.Element(f"{{{_SVG}}}svg", {"font-family": "sans-serif", "font-size": "11"}, nsmap={None: _SVG})
     _add(root, "rect", width="100%", height="100%", fill="white")
     top, colours = 10.0, _colours(files)
     for file in files:
@@ -37,7 +37,7 @@ def _colours(files: Sequence[Evaluated]) -> dict[tuple[str, str], str]:
     """A class has one colour throughout, and the classes of a kind differ for as long as there are colours."""
     labels = (label for file in files for label in (*file.comparison.true, *file.comparison.found))
     classes = sorted({(label.kind, plain(label.text)) for label in labels})
-    colours = {}
+    colours: dict[tuple[str, str], str] = {}
     for _, alike in groupby(classes, lambda each: each[0]):
         palette = cycle(_COLOURS)
         colours |= {each: _GREY if each[1] in _PLAIN_CLASSES else next(palette) for each in alike}

@@ -123,8 +123,8 @@ def gather(
     if cached:
         reporter.note(f"{cached} of {len(material)} files were measured in an earlier run")
     if not by_content:
-        layout = "sort the masters into a subfolder for each class, or " if label_kind in ("genre", "audio") else ""
-        advice = f"{layout}put STEM.labels.csv with {label_kind} rows beside each master"
+        layout = "sort the masters into a subfolder for each class, " if label_kind in ("genre", "audio") else ""
+        advice = f"{layout}put STEM.labels.csv with {label_kind} rows beside each master, or correct its description"
         raise TooFewExamples(f"{folder}: too few examples: it holds no usable master with labels; {advice}")
     return _with_genres_spelt_alike(list(by_content.values()))
 
