@@ -11,6 +11,18 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# No test may reach AWS or a metadata address, not even one that names a bucket by accident.
+for name in [name for name in os.environ if name.startswith("AWS_")]:
+    del os.environ[name]
+os.environ.update(
+    AWS_EC2_METADATA_DISABLED="true",
+    AWS_ACCESS_KEY_ID="made-up",
+    AWS_SECRET_ACCESS_KEY="made-up",
+    AWS_ENDPOINT_URL="http://127.0.0.1:9",
+    AWS_CONFIG_FILE=os.devnull,
+    AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+)
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
