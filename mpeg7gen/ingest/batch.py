@@ -36,8 +36,8 @@ def _jobs_in(path: Path, order: Order, reporter: Reporter) -> list[Job]:
     with naming_the_file(path):
         is_folder = path.is_dir()
     if not is_folder:
-        source = FolderSource(real_path(path.parent))
-        return [Job(order, source, source.pick(path.name), named=True)]
+        folder = FolderSource(real_path(path.parent))
+        return [Job(order, folder, folder.pick(path.name), named=True)]
     source = open_source(str(path), order.destination)
     listing = source.scan()
     for problem in listing.problems:

@@ -9,12 +9,13 @@ from pathlib import Path
 from watchdog import events
 from watchdog.observers import Observer
 
-from mpeg7gen.formats.layout import ASSETS_SUFFIX, XML_SUFFIX
+from mpeg7gen.formats.layout import XML_SUFFIX
 from mpeg7gen.ingest.file_kinds import is_hidden_or_temporary, is_plainly_not_media
 from mpeg7gen.ingest.folder_source import FolderSource
 from mpeg7gen.ingest.lookout import Lookout
 from mpeg7gen.ingest.result import Reporter
 from mpeg7gen.ingest.source import Arrival
+from mpeg7gen.model.assets import ASSETS_SUFFIX
 
 _LONGEST_STALL_SECONDS = 600  # the event of its closing may have been lost
 
@@ -28,6 +29,7 @@ _NEWS: list[type[events.FileSystemEvent]] = [
     events.FileClosedNoWriteEvent,
     events.DirCreatedEvent,
     events.DirMovedEvent,
+    events.EventsLostEvent,  # it names the root, so all is scanned
 ]
 
 
@@ -51,6 +53,9 @@ class _Bell(events.FileSystemEventHandler):
             self._openings[path] -= 1
         else:
             self._openings.pop(path, None)
+
+    def on_events_lost(self, event: events.EventsLostEvent) -> None:
+        self._openings.clear()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         if isinstance(event, events.FileOpenedEvent | events.FileClosedNoWriteEvent):

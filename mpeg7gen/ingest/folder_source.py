@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote_to_bytes
 
-from mpeg7gen.formats.layout import ASSETS_SUFFIX, XML_SUFFIX, assets_folder_name
+from mpeg7gen.formats.layout import XML_SUFFIX, assets_folder_name
 from mpeg7gen.ingest.checksums import CHECKSUM_SUFFIXES, assign_checksums
 from mpeg7gen.ingest.faults import Unreachable, naming_the_file
 from mpeg7gen.ingest.file_kinds import family_of, is_hidden_or_temporary, is_named_as_media, is_plainly_not_media
@@ -17,6 +17,7 @@ from mpeg7gen.ingest.mounts import volume_of
 from mpeg7gen.ingest.result import Progress
 from mpeg7gen.ingest.source import Arrival, CaptionFile, ChecksumFile, Kinship, Listing
 from mpeg7gen.media.captions.sidecars import Sidecar, assign_sidecars, sha256_of
+from mpeg7gen.model.assets import ASSETS_SUFFIX
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.pipeline.master import change_marker
 

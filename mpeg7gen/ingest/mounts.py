@@ -16,8 +16,8 @@ def volume_of(folder: Path) -> str:
         return str(folder.stat().st_ino)
 
 
-def require_mounted(folder: Path, volume: str, known_volume: str | None) -> None:
-    """For a folder in which no master was found."""
+def require_mounted(folder: Path, volume: str | None = None, known_volume: str | None = None) -> None:
+    """For a folder in which nothing that we look for was found."""
     for point in _mount_points():
         if folder.is_relative_to(point) and not os.path.ismount(point):
             raise Unreachable(folder, f"looks empty, as nothing is mounted at {point}")

@@ -142,8 +142,8 @@ class Watcher:
         destination, reopened = self._order.destination, []
         if sight.whole and not sight.failed:
             if self._known_at_start is not None:
-                destination.prepare()
                 reopened, self._known_at_start = undescribed(self._known_at_start, self._order), None
+                destination.prepare()
             with suppress(FileError):
                 reopened += [
                     name for name, place in self.clerk.obstacles.copy().items() if not destination.holds(place)

@@ -18,6 +18,7 @@ from tests.cli.helpers import FEW, PROGRAM, descriptions, messages, running, wai
 
 HEAVY = {"av", "cv2", "numpy"}
 FOR_MODELS = {"ctranslate2", "huggingface_hub", "onnxruntime"}
+FOR_SERVERS = {"boto3", "celery", "flask", "prometheus_client"}
 XML = "out/a.mp4.mpeg7.xml"
 
 
@@ -30,7 +31,11 @@ def test_commands_load_only_what_they_need(cli, put):
     put("a.mp4")
     loaded = imports_of("-m", "mpeg7gen", "describe", "a.mp4", "-o", "out", *FEW)
     assert "av" in loaded
-    assert not loaded & {"watchdog", "tqdm", "multiprocessing", *FOR_MODELS}
+    assert not loaded & {"watchdog", "tqdm", "multiprocessing", "sqlite3", *FOR_MODELS, *FOR_SERVERS}
+    watching = imports_of("-m", "mpeg7gen", "watch", ".", "-o", "out", "--once", "--settle", "0", *FEW)
+    assert not watching & (HEAVY | FOR_MODELS | FOR_SERVERS)
+    for command in ("status", "retry"):
+        assert not imports_of("-m", "mpeg7gen", command, "-o", "out") & (HEAVY | FOR_MODELS | FOR_SERVERS)
     for arguments in (["--help"], ["validate", XML], ["export", XML, "--format", "csv"]):
         assert not imports_of("-m", "mpeg7gen", *arguments) & (HEAVY | FOR_MODELS)
     assert not imports_of("-c", "import mpeg7gen") & {*HEAVY, "click", "lxml"}

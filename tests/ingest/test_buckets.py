@@ -57,6 +57,16 @@ def test_describe_writes_to_a_bucket(cli, put, moto):
     assert cli("validate", bucket.download("out/", Path("out"))).status == 0
 
 
+def test_an_archived_object_is_reported_and_not_tried_in_a_loop(once, moto, videos):
+    bucket = moto.new_bucket()
+    bucket.put("in/a.mp4", videos[2], StorageClass="GLACIER")
+    for _ in range(2):
+        ran = once(source=bucket.url("in"))
+        assert (ran.status, "archived" in ran.err) == (1, True)
+    (trouble,) = status().troubles
+    assert (trouble.set_aside, trouble.attempts) == (True, 1)
+
+
 def test_a_missing_bucket_is_an_error(once, moto):
     Path("in").mkdir()
     for ran in (once(source="s3://missing/in"), once(output="s3://missing/out")):

@@ -182,6 +182,16 @@ def test_a_source_that_is_not_mounted_is_an_error_not_an_empty_folder(once, put,
     assert (ran.status, "nothing is mounted at" in ran.err, list(Path("my share/inbox").iterdir())) == (1, True, [])
 
 
+def test_a_destination_that_is_not_mounted_is_not_filled_again(once, put, tmp_path, monkeypatch):
+    put("in/a.mp4")
+    once(output="share/out")
+    shutil.rmtree("share/out")
+    Path("fstab").write_text(f"nas:/video {tmp_path}/share nfs defaults 0 0\n")
+    monkeypatch.setattr(mounts, "MOUNT_TABLE", tmp_path / "fstab")
+    ran = once(output="share/out")
+    assert (ran.status, "nothing is mounted at" in ran.err, list(Path("share").iterdir())) == (1, True, [])
+
+
 @pytest.mark.parametrize(("attempts", "seconds"), [(1, 5), (2, 10), (4, 40), (11, 3600), (10**6, 3600)])
 def test_retries_come_ever_less_often(attempts, seconds):
     assert retry_seconds(attempts) == seconds

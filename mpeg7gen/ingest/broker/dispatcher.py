@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from amqp.exceptions import AccessRefused
 from kombu import Connection, Exchange, Message, Queue
@@ -118,7 +119,7 @@ class Dispatcher:
                 self._closed.wait(_SECONDS_AFTER_A_FAULT)
 
     def _serve(self, connection: Connection) -> None:
-        channel = connection.channel()
+        channel: Any = connection.channel()
         JOBS(channel).queue_declare()
         self._reports(channel).queue_declare()
         channel.basic_consume(
@@ -168,7 +169,7 @@ class Dispatcher:
 
     def _hear(self, message: Message) -> None:
         with suppress(ValueError):
-            if isinstance(report := wire.loads(message.body), Report):
+            if isinstance(report := wire.loads(message.body or ""), Report):
                 self._conditions.set("workers")
                 with self._lock:
                     if ticket := self._tickets.get(report.ticket):

@@ -71,7 +71,7 @@ class RemoteWorker:
         self._app.set_default()  # where Celery's thread looks for the task
         self._app.task(name=TASK, shared=False)(describe)
         # Celery's event loop would sit on each acknowledgement for seconds, in which no other offer can come.
-        celery = self._app.WorkController(  # type: ignore[attr-defined]
+        celery = self._app.WorkController(
             pool_cls="solo",
             concurrency=1,
             use_eventloop=False,
@@ -185,7 +185,7 @@ class RemoteWorker:
 
     def _check_connection(self) -> None:
         with self._dropping_a_faulty_connection():
-            self._connect().channel().close()
+            self._connect().channel().close()  # type: ignore[attr-defined]
 
     @contextmanager
     def _dropping_a_faulty_connection(self) -> Iterator[None]:
