@@ -1,4 +1,5 @@
 import errno
+import hashlib
 import os
 import shutil
 from dataclasses import replace
@@ -13,7 +14,7 @@ from mpeg7gen.model.assets import Asset
 from mpeg7gen.model.description import ModelUse, NotAnalysed
 from mpeg7gen.model.errors import FileError, InvalidDescription
 from mpeg7gen.model.shots import Shot
-from tests.descriptions import InMemory, example_description, frames, keyframe_at
+from tests.descriptions import InMemory, example_description, frames, full_description, keyframe_at
 
 EXAMPLE = example_description()
 REDONE = example_description(keyframes=(keyframe_at(50), keyframe_at(120)))
@@ -158,3 +159,13 @@ def test_a_lost_picture_and_a_damaged_description_are_replaced(xml):
     xml.write_bytes(b"<Mpeg7")
     write(EXAMPLE, xml)
     assert contents(xml.parent) == before
+
+
+def test_every_kind_of_asset_stays_while_it_is_used_and_no_longer(tmp_path):
+    xml, description = tmp_path / "a.mxf.mpeg7.xml", full_description()
+    (summary,) = description.summary
+    sheet, video = (Asset(f"{hashlib.sha256(data).hexdigest()[:16]}.bin", InMemory(data)) for data in (b"a", b"b"))
+    write(replace(description, summary=(replace(summary, contact_sheet=sheet, video=video),)), xml)
+    assert sorted(file.read_bytes() for file in tmp_path.glob("*/*.bin")) == [b"a", b"b"]
+    write(replace(description, summary=(replace(summary, contact_sheet=sheet, video=None),)), xml)
+    assert [file.read_bytes() for file in tmp_path.glob("*/*.bin")] == [b"a"]

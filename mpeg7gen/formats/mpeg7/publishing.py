@@ -113,7 +113,8 @@ def _published_assets(shelf: Shelf) -> set[str]:
     """The files in its own assets folder that the XML now refers to, valid or not."""
     names = set()
     with suppress(Fault, Missing):
-        for uri in parse(read_document(shelf)).iter(M + "MediaUri"):
+        # The contact sheet and the summary video are named in notes.
+        for uri in parse(read_document(shelf)).iter(M + "MediaUri", M + "FreeTextAnnotation"):
             with suppress(ValueError):
                 folder, name = split_asset_url(text_of(uri).strip())
                 if folder == assets_folder_name(shelf.xml_name):
