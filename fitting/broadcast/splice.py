@@ -48,6 +48,7 @@ class Channel:
     logo_text: str = "TV7"
     logo_place: tuple[float, float] = (0.82, 0.13)  # its lower left corner, in shares of the picture
     logo_opacity: float = 0.8
+    has_sound: bool = True
 
 
 def black(seconds: float, rows: tuple[Row, ...] = ()) -> Piece:
@@ -83,21 +84,21 @@ def render(pieces: Sequence[Piece], target: Path, channel: Channel) -> None:
         options = {"preset": "superfast", "crf": "24", "threads": "1"}
         video = container.add_stream("libx264", rate=channel.rate, options=options)
         video.width, video.height, video.pix_fmt = channel.width, channel.height, "yuv420p"
-        sound = container.add_stream("mp2", rate=SAMPLE_RATE, layout="mono")
-        sound.bit_rate = 96_000
+        sound = container.add_stream("mp2", SAMPLE_RATE, layout="mono", bit_rate=96_000) if channel.has_sound else None
         for piece, span in zip(pieces, spans, strict=True):
             first, stop = round(span.start * channel.rate), round(span.end * channel.rate)
             origin = round(span.start * SAMPLE_RATE)
-            samples = _samples(piece, round(span.end * SAMPLE_RATE) - origin)
+            samples = _samples(piece, round(span.end * SAMPLE_RATE) - origin) if sound else None
             for number, picture in zip(range(first, stop), _pictures(piece, channel), strict=False):
                 frame = av.VideoFrame.from_ndarray(_stamped(picture, logo) if piece.logo else picture, format="bgr24")
                 frame.pts = number
                 container.mux(video.encode(frame))
-                start, end = (round(edge / channel.rate * SAMPLE_RATE) for edge in (number, number + 1))
-                block = av.AudioFrame.from_ndarray(samples[None, start - origin : end - origin], "s16", "mono")
-                block.sample_rate, block.pts = SAMPLE_RATE, start
-                container.mux(sound.encode(block))
-        container.mux(video.encode(None) + sound.encode(None))
+                if sound:
+                    start, end = (round(edge / channel.rate * SAMPLE_RATE) for edge in (number, number + 1))
+                    block = av.AudioFrame.from_ndarray(samples[None, start - origin : end - origin], "s16", "mono")
+                    block.sample_rate, block.pts = SAMPLE_RATE, start
+                    container.mux(sound.encode(block))
+        container.mux(video.encode(None) + (sound.encode(None) if sound else []))
     target.with_suffix(".labels.csv").write_bytes(render_rows(labels_of(pieces, channel)))
     cues = [
         f"{_clock(span.start + start)} --> {_clock(min(span.start + end, span.end))}\n{words}\n"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
 import av
 from av.container import InputContainer
@@ -35,6 +36,7 @@ class Companions:
         self.streams: list[Stream] = []
         self.tracks: dict[int, TrackDecoder] = {}
         self._decoders: dict[int, TrackDecoder] = {}  # by stream
+        self._channels: dict[int, list[tuple[int, int]]] = {}  # by stream: the ordinal and count at each change
         self._texts: dict[int, tuple[EmbeddedText, list[int]]] = {}  # by stream, on the file's clock, with ordinals
         self._captions = EmbeddedText(CLOSED_CAPTIONS) if wishes.text else None
         # Without pictures, the first track tells how long the programme is.
@@ -57,6 +59,12 @@ class Companions:
         """`ordinal` counts the video packets that came before."""
         if decoder := self._decoders.get(packet.stream_index):
             decoder.decode(packet, ordinal)
+            changes, count = (
+                self._channels.setdefault(packet.stream_index, []),
+                cast(av.AudioStream, packet.stream).channels,
+            )
+            if not changes or changes[-1][1] != count:
+                changes.append((ordinal, count))
         elif packet.stream_index in self._texts and packet.pts is not None:
             text, ordinals = self._texts[packet.stream_index]
             unit = float(packet.time_base or 0)
@@ -77,6 +85,14 @@ class Companions:
     def finish(self) -> None:
         for decoder in self.tracks.values():
             decoder.finish()
+
+    def channel_counts(self, time_of: Callable[[int], float]) -> dict[int, list[tuple[float, int]]]:
+        """For each track, when its number of channels changes, and to what. `time_of` takes an ordinal."""
+        tracks = {decoder: track for track, decoder in self.tracks.items()}
+        return {
+            tracks[self._decoders[stream]]: [(time_of(ordinal), count) for ordinal, count in changes]
+            for stream, changes in self._channels.items()
+        }
 
     def embedded_text(self, mend: Callable[[float, int], float]) -> list[EmbeddedText]:
         """`mend` gives the programme's time for a stamp and its ordinal."""

@@ -42,6 +42,7 @@ class MasterReader:
         self._close_look: CloseLook | None = None
         self._wishes = Wishes()
         self.splice_marks: list[SpliceMark] = []
+        self.channel_counts: dict[int, list[tuple[float, int]]] = {}  # by track: from when it has how many
         signature = media_signature(path, read_head(path))
         self._copy = Copy(path, signature.name if signature else None)
         self._note_truncation(self._copy.check_structure())
@@ -117,6 +118,7 @@ class MasterReader:
         self.sound_placements = {track: clock.place(sound.stretches) for track, sound in companions.tracks.items()}
         self.embedded_text = companions.embedded_text(clock.mend)
         self.splice_marks = companions.splices.marks(clock)
+        self.channel_counts = companions.channel_counts(clock.picture_time)
         findings = sum_up(self._header, video, record)
         self._close_look = CloseLook(self.path, self._header, video, record)
         self._display = record.looks[0].display

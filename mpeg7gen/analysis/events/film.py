@@ -42,6 +42,7 @@ class Film:
     transcript: Sequence[Utterance] = ()
     cues: Sequence[Cue] = ()
     scenes: Sequence[Scene] = ()
+    commercials: Sequence[Span] = ()
 
     @cached_property
     def features(self) -> tuple[ShotFeatures, ...]:
@@ -77,6 +78,7 @@ class Film:
         usable = (float(proper.start) <= middles) & (middles < float(proper.end))
         barred = Coverage(cue.span for cue in self.cues if cue.kind in _NO_PART_OF_THE_STORY)
         usable &= barred.seconds(starts, ends) == 0
+        usable &= Coverage(self.commercials).shares(starts, ends) <= 0.5
         black = Coverage(cue.span for cue in self.cues if cue.kind == CueKind.BLACK)
         usable &= (self.seconds <= _LONGEST_BLACK) | (black.shares(starts, ends) < 0.5)
         between = ends[:-1], starts[1:]

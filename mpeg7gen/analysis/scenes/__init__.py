@@ -46,16 +46,23 @@ def joins_of(shots: Sequence[Shot], pictured: NDArray[np.bool_]) -> list[Span]:
 
 
 def find_scenes(
-    shots: Sequence[Shot], likeness: ShotLikeness, signs: Odds, cues: Sequence[Cue] = (), tuning: Tuning = TUNING
+    shots: Sequence[Shot],
+    likeness: ShotLikeness,
+    signs: Odds,
+    cues: Sequence[Cue] = (),
+    tuning: Tuning = TUNING,
+    breaks: Sequence[Span] = (),
 ) -> tuple[Scene, ...]:
-    """`signs` has the log-odds of a new scene at each of `joins_of`. A file that shows nothing has no scene."""
+    """`signs` has the log-odds of a new scene at each of `joins_of`. Breaks and blank files have no scene."""
     if not likeness.pictured.any():
         return ()
     starts, ends = seconds_of(shots)
-    parts = parts_of(shots, cues)
+    parts = parts_of(shots, cues, breaks)
     cuts = tuning.cut + CAMERA_RETURNS * clusters_running_on(likeness.clusters) ** 2
     cuts[np.flatnonzero(likeness.pictured)[1:]] += signs
-    counted = likeness.pictured | ((parts == Part.LINE_UP) & (ends - starts >= LONG_BLACK_SECONDS))
+    counted = (
+        likeness.pictured | (parts == Part.BREAK) | ((parts == Part.LINE_UP) & (ends - starts >= LONG_BLACK_SECONDS))
+    )
 
     firsts: list[int] = []
     confidences: list[float] = []
@@ -71,7 +78,8 @@ def find_scenes(
             firsts.append(run[0])
             confidences.append(CUED_CONFIDENCE)
     edges = [*(shots[first].span.start for first in [0, *firsts[1:]]), shots[-1].span.end]
-    return tuple(Scene(Span(*span), confidence) for span, confidence in zip(pairwise(edges), confidences, strict=True))
+    scenes = zip(firsts, pairwise(edges), confidences, strict=True)
+    return tuple(Scene(Span(*span), confidence) for first, span, confidence in scenes if parts[first] != Part.BREAK)
 
 
 def _ending_odds(starts: NDArray[np.float64], ends: NDArray[np.float64]) -> Odds:

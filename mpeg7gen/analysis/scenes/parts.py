@@ -1,4 +1,4 @@
-"""Which shots tell the story, and which are line-up or credits."""
+"""Which shots tell the story, and which are line-up, credits or commercials."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -7,14 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mpeg7gen.analysis.clusters import seconds_of
+from mpeg7gen.analysis.events.coverage import Coverage
 from mpeg7gen.model.cues import Cue, CueKind, programme_proper
 from mpeg7gen.model.shots import Shot
+from mpeg7gen.model.time import Span
 
 
 class Part(IntEnum):
     STORY = 0
     LINE_UP = 1  # bars, slates, leader, and whatever lies between them and the tape's ends
     CREDITS = 2
+    BREAK = 3
 
 
 _PARTS = {
@@ -25,7 +28,7 @@ _PARTS = {
 }
 
 
-def parts_of(shots: Sequence[Shot], cues: Sequence[Cue]) -> NDArray[np.intp]:
+def parts_of(shots: Sequence[Shot], cues: Sequence[Cue], breaks: Sequence[Span] = ()) -> NDArray[np.intp]:
     """A shot belongs to the part that takes most of its time, black aside."""
     starts, ends = seconds_of(shots)
     seconds = np.zeros((len(Part) + 1, len(shots)))
@@ -38,4 +41,5 @@ def parts_of(shots: Sequence[Shot], cues: Sequence[Cue]) -> NDArray[np.intp]:
     parts: NDArray[np.intp] = seconds[:-1].argmax(axis=0)
     if proper := programme_proper(cues, shots[-1].span.end):
         parts[(ends <= float(proper.start)) | (starts >= float(proper.end))] = Part.LINE_UP
+    parts[Coverage(breaks).shares(starts, ends) > 0.5] = Part.BREAK
     return parts

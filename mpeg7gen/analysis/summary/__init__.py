@@ -16,6 +16,7 @@ from mpeg7gen.analysis.summary.usable import SHORTEST_SHOT, showable, useless
 from mpeg7gen.analysis.summary.wording import Transcript
 from mpeg7gen.model.cues import CueKind, programme_proper
 from mpeg7gen.model.keyframes import Keyframe
+from mpeg7gen.model.labels import overlap
 from mpeg7gen.model.summary import Highlight, Summary
 from mpeg7gen.model.summary_settings import SummaryLength, SummaryWeights
 from mpeg7gen.model.time import Span, to_ticks
@@ -32,9 +33,9 @@ def summarise(film: Film, length: SummaryLength, weights: SummaryWeights) -> tup
     programme = programme_proper(film.cues, film.media.duration) or programme_proper(seen, film.media.duration)
     if programme is None or not (shown := showable(film, programme)).any():
         return None
-    transcript = Transcript(
-        [each for each in film.speech if programme.start < each.span.end and each.span.start < programme.end]
-    )
+    parts = _between_breaks(programme, film.breaks)
+    spoken = (each for each in film.speech if overlap(each.span, programme))
+    transcript = Transcript([each for each in spoken if not any(_mostly_in(each.span, span) for span in film.breaks)])
     sentences = [passage.span for passage in transcript.passages]
     good = shown & ~useless(film, shown, sentences)
     merits, costs = merit(film, shown, transcript.worths(), weights), speech_costs(film.voice, film.level, sentences)
@@ -44,9 +45,10 @@ def summarise(film: Film, length: SummaryLength, weights: SummaryWeights) -> tup
         cuts = find_cuts(film, stretches, costs, min(slack, _WIDEST_SPACING))
         return select(film, cuts, merits, among, weights, length=seconds, slack=slack)
 
-    wanted = length.of(programme.duration)
-    if wanted >= programme.duration:
-        chosen = [Chosen(programme, 1.0, cuts_a_word=False)]
+    duration = sum((part.duration for part in parts), Fraction(0))
+    wanted = length.of(duration)
+    if wanted >= duration:
+        chosen = [Chosen(part, 1.0, cuts_a_word=False) for part in parts]
     else:
         usable = good if film.seconds_of(good) >= _ROOM_TO_CHOOSE * wanted else shown
         chosen = choose(usable, _stretches(film, usable, programme), float(wanted), _TOLERANCE)
@@ -56,9 +58,7 @@ def summarise(film: Film, length: SummaryLength, weights: SummaryWeights) -> tup
     spans = [each.span for each in chosen]
     total = float(sum(span.duration for span in spans))
     inside = shown & film.frames_within(spans)
-    stretches = (
-        _stretches(film, shown, programme) if wanted >= programme.duration else _in_ticks(spans, film.media.tick)
-    )
+    stretches = _stretches(film, shown, programme) if wanted >= duration else _in_ticks(spans, film.media.tick)
     brief = max(total / 3, min(SHORTEST_SHOT, total / 2))
     tries = (
         choose(inside if inside.any() else shown, stretches, brief, tolerance) for tolerance in _SHORTER_TOLERANCES
@@ -75,6 +75,16 @@ def summarise(film: Film, length: SummaryLength, weights: SummaryWeights) -> tup
         keywords=transcript.keywords(),
     )
     return summary, stills.for_the_sheet([summary.poster, *(each.keyframe for each in highlights)])
+
+
+def _between_breaks(programme: Span, breaks: Sequence[Span]) -> list[Span]:
+    starts = [programme.start, *(max(each.end, programme.start) for each in breaks)]
+    ends = [*(min(each.start, programme.end) for each in breaks), programme.end]
+    return [Span(start, end) for start, end in zip(starts, ends, strict=True) if start < end]
+
+
+def _mostly_in(span: Span, other: Span) -> bool:
+    return 2 * overlap(span, other) > span.duration
 
 
 def _stretches(film: Film, frames: Flags, programme: Span) -> Indices:

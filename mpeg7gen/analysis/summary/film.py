@@ -45,6 +45,7 @@ class Film:
     cues: tuple[Cue, ...] = ()
     scenes: tuple[Scene, ...] = ()
     events: tuple[Event, ...] = ()
+    breaks: tuple[Span, ...] = ()  # in order
 
     @cached_property
     def middles(self) -> Values:

@@ -17,13 +17,13 @@ _BLINK = 0.2  # seconds
 
 
 def showable(film: Film, programme: Span) -> Flags:
-    """The programme without its credits, bars, leader, slates and black."""
+    """The programme without its breaks, credits, bars, leader, slates and black."""
     black = film.appearance.black.copy()
     for first, stop in runs(black):
         if first and stop < len(black) and film.edges[stop] - film.edges[first] < _BLINK:
             black[first:stop] = False
     cues = film.frames_within(cue.span for cue in film.cues if cue.kind is not CueKind.TONE)
-    return film.frames_within([programme]) & ~cues & ~black
+    return film.frames_within([programme]) & ~cues & ~black & ~film.frames_within(film.breaks)
 
 
 def blank(film: Film) -> Flags:

@@ -13,6 +13,7 @@ from mpeg7gen.pipeline.job import Job, Stage, Steps
 from mpeg7gen.pipeline.likeness import compare_shots, likeness_model
 from mpeg7gen.pipeline.listening import listen
 from mpeg7gen.pipeline.steps import scenes
+from mpeg7gen.pipeline.steps.commercials import breaks_to_leave_out
 from mpeg7gen.weights.minilm import MINILM
 
 prepare = scenes.prepare  # the same two models
@@ -54,4 +55,5 @@ def _film(job: Job) -> Film:
         transcript=results.get("speech", ()),
         cues=results.get("cues", ()),
         scenes=results.get("scenes", ()),
+        commercials=breaks_to_leave_out(job),
     )

@@ -15,6 +15,7 @@ from mpeg7gen.model.settings import Settings
 from mpeg7gen.pipeline.job import Job, Stage, Steps
 from mpeg7gen.pipeline.likeness import compare_shots, likeness_model, prepare_likeness
 from mpeg7gen.pipeline.listening import listen
+from mpeg7gen.pipeline.steps.commercials import breaks_to_leave_out
 from mpeg7gen.weights.minilm import MINILM
 from mpeg7gen.weights.pretrained import obtain
 
@@ -32,7 +33,8 @@ def analyse(job: Job) -> Steps[Scene]:
     yield Stage.CLOSE_LOOK
     job.models.add(likeness_model("scenes"))
     signs = np.sum(list(signs_at_joins(job).values()), axis=0)
-    return find_scenes(job.shots, likeness.shots, signs, found(job.outcomes.get("cues", ())))
+    cues = found(job.outcomes.get("cues", ()))
+    return find_scenes(job.shots, likeness.shots, signs, cues, breaks=breaks_to_leave_out(job))
 
 
 def signs_at_joins(job: Job) -> dict[str, Odds]:

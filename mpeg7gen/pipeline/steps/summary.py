@@ -23,6 +23,7 @@ from mpeg7gen.model.time import Span
 from mpeg7gen.pipeline.job import Job, Stage, Steps
 from mpeg7gen.pipeline.likeness import compare_shots, likeness_model, prepare_likeness
 from mpeg7gen.pipeline.listening import Heard, listen
+from mpeg7gen.pipeline.steps.commercials import breaks_to_leave_out
 
 _EVIDENCE = ("shots", "keyframes", "motion", "faces", "objects", "text", "speech", "cues", "scenes", "events")
 
@@ -64,6 +65,7 @@ def _film(job: Job, appearance: Appearance, likeness: ShotLikeness, heard: Heard
         groups=likeness.groups,
         voice=heard.speech if heard else silence,
         level=heard.level if heard else silence,
+        breaks=breaks_to_leave_out(job),
         **evidence,
     )
 

@@ -1,0 +1,64 @@
+"""From evidence and a fitted model to breaks and their spots."""
+
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+
+from mpeg7gen.analysis.commercials.decoding import Trellis, decode
+from mpeg7gen.analysis.commercials.odds import join_odds, second_odds
+from mpeg7gen.analysis.events.coverage import Coverage
+from mpeg7gen.model.broadcast import Break, Spot
+from mpeg7gen.model.time import Span, snap
+from mpeg7gen.weights.fitted import Arrays
+
+_MARKED_SECOND, _MARKED_JOIN = 2.0, 8.0  # log-odds that no other sign can outweigh
+_SUREST, _MARKED_CONFIDENCE = 0.97, 0.99
+_LEAST_SPOT_CONFIDENCE = 0.3
+
+
+def find_breaks(model: Arrays, evidence: Arrays, tick: Fraction) -> tuple[Break, ...]:
+    marked = Coverage(Span(Fraction(start), Fraction(end)) for start, end in evidence["marked"].tolist())
+    trellis = trellis_of(model, evidence, marked)
+    runs: list[list[int]] = []
+    for edges in decode(trellis):
+        if runs and trellis.times[edges[0]] - trellis.times[runs[-1][-1]] < 1:
+            runs[-1] += edges[1:]
+        else:
+            runs.append(edges)
+    return tuple(_break(trellis, edges, marked, tick) for edges in runs)
+
+
+def trellis_of(model: Arrays, evidence: Arrays, marked: Coverage) -> Trellis:
+    spans, odds = evidence["joins"], second_odds(model, evidence) / model["seconds_a_vote"]
+    times, seconds = spans.mean(axis=1), np.arange(len(odds) + 1)
+    odds = np.maximum(odds, 0, where=marked.seconds(seconds[:-1], seconds[1:]) > 0.5, out=odds)
+    gains = np.interp(times, seconds, np.append(0, odds.cumsum())) + _MARKED_SECOND * marked.seconds(0, times)
+    joins = join_odds(model, evidence)
+    for mark in evidence["marked"].ravel():
+        joins[np.maximum(spans[:, 0] - mark, mark - spans[:, 1]).argmin()] = _MARKED_JOIN
+    joins[[0, -1]] = 0
+    mixture, break_odds = model["programme_mixture"].astype(float), float(model["break_odds"])
+    return Trellis(spans, evidence["joins_seen"], gains, joins, mixture, break_odds, bool(model["join_weights"].any()))
+
+
+def _break(trellis: Trellis, edges: list[int], marked: Coverage, tick: Fraction) -> Break:
+    def span(start: float, end: float) -> Span:
+        return Span(snap(float(start), tick), snap(float(end), tick))
+
+    spans, first, last = trellis.spans, edges[0], edges[-1]
+    lengths = [float(trellis.spot_lengths(np.array([one]), other)[0]) for one, other in pairwise(edges)]
+    odds = trellis.gains[last] - trellis.gains[first] + trellis.joins[edges].sum() + sum(lengths)
+    is_marked = marked.shares(spans[first, 0], spans[last, 1]) > 0.9
+    confidence = _MARKED_CONFIDENCE if is_marked else min(max(_chance((odds - 3) / 5), 0.5), _SUREST)
+    spots = []
+    for (one, other), length in zip(pairwise(edges), lengths, strict=True):
+        inner = [trellis.joins[join] for join in (one, other) if join not in (first, last)]
+        sure = confidence * _chance((min(inner, default=3.0) + length + 3) / 1.5)
+        if trellis.seen[one] and trellis.seen[other] and sure >= _LEAST_SPOT_CONFIDENCE:
+            spots.append(Spot(span(spans[one, 1], spans[other, 0]), round(sure, 2)))
+    return Break(span(spans[first, 0], spans[last, 1]), round(confidence, 2), tuple(spots))
+
+
+def _chance(odds: float) -> float:
+    return float(1 + np.tanh(odds / 2)) / 2

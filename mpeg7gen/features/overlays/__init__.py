@@ -1,0 +1,1 @@
+"""What a channel lays over the picture, and the shape of the picture under it."""
