@@ -103,7 +103,7 @@ class Details:
         if not times or programme.likeness is None:
             return None
         shots = [max(0, bisect_left(self._shot_starts, time + programme.media.tick) - 1) for time in times]
-        worth = np.array([_POOR_PICTURES.get(self._categories[shot].category, 1) for shot in shots])
+        worth = np.array([_POOR_PICTURES.get(self._categories[shot].category, 1.0) for shot in shots])
         seconds = [
             min(programme.shots[shot].span.end, span.end) - max(self._shot_starts[shot], span.start) for shot in shots
         ]
