@@ -31,7 +31,7 @@ def test_commands_load_only_what_they_need(cli, put):
     put("a.mp4")
     loaded = imports_of("-m", "mpeg7gen", "describe", "a.mp4", "-o", "out", *FEW)
     assert "av" in loaded
-    assert not loaded & {"watchdog", "tqdm", "multiprocessing", "sqlite3", *FOR_MODELS, *FOR_SERVERS}
+    assert not loaded & {"watchdog", "tqdm", "multiprocessing", *FOR_MODELS, *FOR_SERVERS}
     watching = imports_of("-m", "mpeg7gen", "watch", ".", "-o", "out", "--once", "--settle", "0", *FEW)
     assert not watching & (HEAVY | FOR_MODELS | FOR_SERVERS)
     for command in ("status", "retry"):

@@ -119,9 +119,11 @@ def test_a_stalled_copy_waits_for_as_long_as_its_writer_has_it_open(watch, put, 
     content = videos[3].read_bytes()
     with Path("in/a.mp4").open("wb", buffering=0) as copy:
         copy.write(content[:1000])
-        Path("in/a.mp4").read_bytes()
         put("moved.mp4").rename("in/b.mp4")
         watcher.wait_for(lambda: counts() == {"waiting": 1, "done": 2})
+        Path("in/a.mp4").read_bytes()  # a reader's closing is not the writer's
+        put("in/c.mp4")
+        watcher.wait_for(lambda: counts() == {"waiting": 1, "done": 3})
         copy.write(content[1000:])
     watcher.wait_for(lambda: watcher.outcomes("a.mp4"))
     assert watcher.outcomes("a.mp4") == ["described"]
