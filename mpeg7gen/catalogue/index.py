@@ -4,6 +4,7 @@ import hashlib
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -122,12 +123,18 @@ class Index:
     @contextmanager
     def turn(self, *, patience: float) -> Iterator[bool]:
         """Whether this process may bring the index up to date. A process that is killed gives up its turn."""
-        with closing(sqlite3.connect(f"{self.path}-turn", timeout=patience, isolation_level=None)) as lock:
-            try:
-                lock.execute("BEGIN EXCLUSIVE")
-                is_ours = True
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise
-                is_ours = False
+        deadline = time.monotonic() + patience
+        with closing(sqlite3.connect(f"{self.path}-turn", timeout=0, isolation_level=None)) as lock:
+            while not (is_ours := _take(lock)) and time.monotonic() < deadline:
+                time.sleep(0.05)  # SQLite's own waiting would not hear Ctrl-C
             yield is_ours
+
+
+def _take(lock: sqlite3.Connection) -> bool:
+    try:
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True

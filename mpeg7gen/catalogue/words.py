@@ -1,9 +1,10 @@
 """Text as the index holds it: words without case or accents, in any script."""
 
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
+from opencc import OpenCC
 
 # These scripts put no space between words, or none before a word's endings. Each of their letters is a unit.
 _UNSPACED = (
@@ -20,6 +21,7 @@ _PASSED_OVER = regex.compile(
     r"[[\p{Inherited}\p{Hebrew}\p{Arabic}\p{Syriac}\p{Cyrillic}]&&\p{M}--[\u3099\u309a]]|[^\p{L}\p{N}\p{M}]|\u0640",
     regex.VERSION1,
 )
+_HAN = regex.compile(r"\p{Han}")
 _DIGIT = regex.compile(r"\p{Nd}")
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
@@ -40,7 +42,14 @@ def composed(text: str) -> str:
 def folded(word: str) -> str:
     letters = _PASSED_OVER.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", word).casefold()))
     letters = _DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], 0)), letters)
+    letters = _HAN.sub(lambda character: _simplifier().convert(character[0]), letters)
     return unicodedata.normalize("NFC", letters).translate(_PLAIN)
+
+
+@cache
+def _simplifier() -> OpenCC:
+    """Speech recognition writes Chinese in either set of characters, whatever its speakers would use."""
+    return OpenCC("t2s")
 
 
 def units_of(text: str) -> list[Unit]:

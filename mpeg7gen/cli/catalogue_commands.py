@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from mpeg7gen.catalogue.index import Index
 
 _SHORT_TOKEN = 16
-_PATIENCE_SECONDS = 3  # for another process to finish bringing the index up to date
+_PATIENCE_SECONDS = 30  # for another process to finish bringing the index up to date
 _FOLDER_SECONDS, _BUCKET_SECONDS, _LEAST_SECONDS = 2, 30, 0.1  # between two listings
 
 

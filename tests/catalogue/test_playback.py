@@ -22,6 +22,7 @@ MASTERS = {
         "sound_codec": "pcm_s16le",
         "rate": Fraction(30000, 1001),
     },
+    "interlaced.mxf": MXF | {"codec_options": {"flags": "+ildct+ilme"}},
     "ffv1.mkv": {"codec": "ffv1", "sound_codec": "flac"},
     "long-gop.ts": {"codec_options": {"g": "140", "sc_threshold": "0"}},
     "disc.mpg": MPEG2 | {"codec_options": {"bf": "2", "b": "1M", "minrate": "1M", "maxrate": "1M", "bufsize": "200k"}},

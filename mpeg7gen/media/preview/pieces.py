@@ -12,16 +12,14 @@ import av
 from av.container import InputContainer
 
 from mpeg7gen.media import limits
-from mpeg7gen.media.decoder import TAGS_PER_PACKET, Decoder, threads_for
 from mpeg7gen.media.excerpt_sound import RATE
-from mpeg7gen.media.frame import Display, Frame, orientation_of
-from mpeg7gen.media.header import VideoHeader, read_header
+from mpeg7gen.media.header import read_header
 from mpeg7gen.media.opening import self_contained_demuxers, unreadable
 from mpeg7gen.media.packets import Packet, read_packets
 from mpeg7gen.media.preview.encoding import AAC_FRAME, PICTURE_CODEC, SOUND_CODEC, SOUND_MARGIN, PieceEncoder
+from mpeg7gen.media.preview.pictures import PiecePictures
 from mpeg7gen.media.preview.sound import PieceSound
-from mpeg7gen.media.preview.timing import Timing, first_stamp, period_of, stamp_of, survey
-from mpeg7gen.media.scan import _IMX_BLANKING_LINES
+from mpeg7gen.media.preview.timing import Timing, first_stamp, stamp_of, survey
 from mpeg7gen.model.errors import UnreadableMedia
 
 # Seconds. Some containers seek to a packet and not to a keyframe, so each is tried until a keyframe comes in time.
@@ -64,7 +62,7 @@ class Preview:
             streams = [stream for stream in container.streams.audio if stream.index in self._sound]
             sound = PieceSound(self._path, streams, start - SOUND_MARGIN, end + SOUND_MARGIN)
             packets, entered = self._enter(container, start)
-            pictures = _Pictures(self._path, container, video, encoder, start, entered) if video else None
+            pictures = PiecePictures(self._path, container, video, encoder, start, entered) if video else None
             position = 0
             for packet in packets:
                 if time.monotonic() > deadline:
@@ -125,50 +123,3 @@ class Preview:
                 elif packet.is_keyframe or is_late:
                     return chain(held, [packet], packets), start
         return iter(held), start
-
-
-class _Pictures:
-    def __init__(
-        self,
-        path: Path,
-        container: InputContainer,
-        video: VideoHeader,
-        encoder: PieceEncoder,
-        start: float,
-        entered: float,
-    ) -> None:
-        stream = container.streams[video.index]
-        assert isinstance(stream, av.VideoStream)
-        self._decoder = Decoder(path, stream.codec_context, threads=threads_for(video.width, video.height), options={})
-        self._video, self._encoder, self._start = video, encoder, start
-        self._times: list[tuple[float | None, bool]] = []  # of each packet, and whether that is when it is shown
-        self._period = period_of(video)
-        self._due, self._has_begun = entered, False
-        self.is_complete = False
-
-    def add(self, packet: Packet, time: float | None) -> None:
-        if self.is_complete or not (self._times or packet.is_keyframe):
-            return
-        self._times.append((time, packet.pts is not None))
-        self._show(self._decoder.decode(packet, len(self._times) - 1))
-
-    def finish(self) -> None:
-        if not self.is_complete:
-            self._show(self._decoder.drain())
-
-    def _show(self, pictures: list[tuple[int, av.VideoFrame]]) -> None:
-        for tag, picture in pictures:
-            ordinal, repeat = divmod(tag, TAGS_PER_PACKET)
-            time, is_exact = self._times[ordinal]
-            if time is None or repeat or (self._has_begun and not is_exact and self._decoder.context.has_b_frames):
-                time = self._due
-            self._due, self._has_begun = time + self._period, True
-            self._encoder.add(Frame(picture, ordinal, time, self._display(picture)), time - self._start)
-            self.is_complete |= time - self._start >= self._encoder.seconds
-
-    def _display(self, picture: av.VideoFrame) -> Display:
-        video, width, height = self._video, picture.width, picture.height
-        aspect = video.container_aspect or self._decoder.context.sample_aspect_ratio or Fraction(1)
-        blanking = _IMX_BLANKING_LINES.get((video.codec, picture.format.name, width, height), 0) / height
-        is_large = width > 1024 or height > 608
-        return Display(aspect, *orientation_of(picture), is_large, video.container_interlaced, blanking)

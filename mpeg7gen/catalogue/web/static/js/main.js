@@ -27,7 +27,8 @@ async function show({ isFirst = false, isReturn = false } = {}) {
   current.leaving?.abort();
   const visit = (current = { path, leaving: new AbortController() });
   form.q.value = path === "/search" ? (parameters.get("q") ?? "") : "";
-  for (const link of document.querySelectorAll(".masthead nav a")) link.ariaCurrent = link.pathname === path ? "page" : null;
+  for (const link of document.querySelectorAll(".masthead nav a"))
+    link.ariaCurrent = link.pathname === path ? "page" : null;
   const key = path.match(/^\/programmes\/(\w+)$/)?.[1];
   const view = await ((key ? programme : VIEWS[path]) ?? missing)(parameters, visit.leaving.signal, key).catch(failure);
   if (visit !== current) return;

@@ -12,12 +12,26 @@ export function picture(key, name, ...overlays) {
 }
 
 export function snippet(pieces) {
-  return el("span.words", { dir: "auto" }, pieces.map((piece, number) => (number % 2 ? el("mark", {}, piece) : piece)));
+  return el(
+    "span.words",
+    { dir: "auto" },
+    pieces.map((piece, number) => (number % 2 ? el("mark", {}, piece) : piece)),
+  );
+}
+
+// A file name may break after an underscore or before a full stop.
+export function breakable(title) {
+  return title.split(/(?<=_)|(?=\.)/).map((part, number) => [number > 0 && el("wbr"), part]);
 }
 
 export function genreTag(genre) {
-  return el("span.tag.genre", { title: "The genre, and how sure the analysis is" }, term(genre.term), " ",
-    el("small", {}, percent(genre.confidence)));
+  return el(
+    "span.tag.genre",
+    { title: "The genre, and how sure the analysis is" },
+    term(genre.term),
+    " ",
+    el("small", {}, percent(genre.confidence)),
+  );
 }
 
 export function empty(heading, ...text) {

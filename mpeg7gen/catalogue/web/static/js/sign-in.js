@@ -6,6 +6,8 @@ form.addEventListener("submit", async (event) => {
   const body = new URLSearchParams(new FormData(form));
   const response = await fetch(form.action, { method: "POST", body }).catch(() => null);
   if (response?.ok) return location.reload();
-  form.querySelector("[role=alert]").textContent = response ? "That is not the token." : "The catalogue does not answer.";
+  form.querySelector("[role=alert]").textContent = response
+    ? "That is not the token."
+    : "The catalogue does not answer.";
   form.token.select();
 });

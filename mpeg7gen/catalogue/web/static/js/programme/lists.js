@@ -10,11 +10,16 @@ const HANDS_OFF_MILLISECONDS = 4000; // after the visitor has scrolled
 export function followingList(name, items, link, player) {
   const links = items.map(link);
   const groups = Array.from({ length: Math.ceil(links.length / GROUP) }, (_, number) =>
-    el("div.group", {}, links.slice(number * GROUP, (number + 1) * GROUP)));
+    el("div.group", {}, links.slice(number * GROUP, (number + 1) * GROUP)),
+  );
   let current = null;
   let touched = -Infinity;
   const touch = () => (touched = performance.now());
-  const list = el(`div.${name}`, { onwheel: touch, ontouchmove: touch, onpointerdown: touch, onkeydown: touch }, groups);
+  const list = el(
+    `div.${name}`,
+    { onwheel: touch, ontouchmove: touch, onpointerdown: touch, onkeydown: touch },
+    groups,
+  );
 
   function follow() {
     const panel = list.parentElement;

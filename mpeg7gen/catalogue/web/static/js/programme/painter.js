@@ -85,7 +85,8 @@ export class Painter {
       if (!this.#pictures.has(name)) missing.add(name);
     }
     clearTimeout(this.#settling);
-    if (missing.size) this.#settling = setTimeout(() => missing.forEach((name) => this.#fetch(name)), SETTLE_MILLISECONDS);
+    if (missing.size)
+      this.#settling = setTimeout(() => missing.forEach((name) => this.#fetch(name)), SETTLE_MILLISECONDS);
   }
 
   // Keeps a small copy, cut to the tile's shape.
@@ -93,11 +94,20 @@ export class Painter {
     if (this.#pictures.size >= KEPT_PICTURES) this.#pictures.delete(this.#pictures.keys().next().value);
     this.#pictures.set(name, null);
     const image = Object.assign(new Image(), { src: assetUrl(this.#description.key, name) });
-    if (!(await image.decode().then(() => true, () => false))) return;
+    if (
+      !(await image.decode().then(
+        () => true,
+        () => false,
+      ))
+    )
+      return;
     const scale = Math.min(image.width / TILE, image.height / FILM);
     const [width, height] = [TILE * scale, FILM * scale];
     const size = { resizeWidth: 2 * TILE, resizeHeight: 2 * FILM, resizeQuality: "medium" };
-    this.#pictures.set(name, await createImageBitmap(image, (image.width - width) / 2, (image.height - height) / 2, width, height, size));
+    this.#pictures.set(
+      name,
+      await createImageBitmap(image, (image.width - width) / 2, (image.height - height) / 2, width, height, size),
+    );
     this.#repaint();
   }
 

@@ -12,16 +12,34 @@ const TYPING_MILLISECONDS = 200;
 
 export function panels(description, player, signal, { linkTo, words, onFound }) {
   const { key, speech, text, annotations, keyframes } = description;
-  const line = (start, ...content) => el("a.line", { href: linkTo(start) }, el("time", {}, clock(start)), el("span", {}, content));
-  const lines = (items) => items.length > 0 && (() => followingList("lines", items,
-    ([start, , lang, , said]) => line(start, el("span.words", { dir: "auto", lang }, said)), player));
-  const pictures = () => followingList("keyframes", keyframes,
-    ([time, name]) => el("a", { href: linkTo(time) }, picture(key, name, el("time.badge", {}, clock(time)))), player);
+  const line = (start, ...content) =>
+    el("a.line", { href: linkTo(start) }, el("time", {}, clock(start)), el("span", {}, content));
+  const lines = (items) =>
+    items.length > 0 &&
+    (() =>
+      followingList(
+        "lines",
+        items,
+        ([start, , lang, , said]) => line(start, el("span.words", { dir: "auto", lang }, said)),
+        player,
+      ));
+  const pictures = () =>
+    followingList(
+      "keyframes",
+      keyframes,
+      ([time, name]) => el("a", { href: linkTo(time) }, picture(key, name, el("time.badge", {}, clock(time)))),
+      player,
+    );
 
   function finder() {
     const [tally, found] = [el("p.muted", { role: "status" }), el("div.lines")];
     const input = el("input", {
-      type: "search", value: words, dir: "auto", maxlength: 500, "aria-label": "Find in this programme", placeholder: "Find in this programme",
+      type: "search",
+      value: words,
+      dir: "auto",
+      maxlength: 500,
+      "aria-label": "Find in this programme",
+      placeholder: "Find in this programme",
     });
     async function find() {
       const q = input.value.trim();
@@ -30,7 +48,10 @@ export function panels(description, player, signal, { linkTo, words, onFound }) 
       const moments = answer.results[0]?.moments ?? [];
       onFound(q, moments);
       fill(tally, q && `${answer.isLastRound ? "" : "The first "}${count(moments.length, "moment")}`);
-      fill(found, moments.map((each) => line(each.start, el("span.kind", {}, KINDS[each.kind]), " ", snippet(each.snippet))));
+      fill(
+        found,
+        moments.map((each) => line(each.start, el("span.kind", {}, KINDS[each.kind]), " ", snippet(each.snippet))),
+      );
     }
     let typing = 0;
     input.addEventListener("input", () => {
@@ -41,25 +62,46 @@ export function panels(description, player, signal, { linkTo, words, onFound }) 
     return [input, tally, found];
   }
 
-  return tabs(words ? "Find" : annotations.length ? "Annotations" : "Summary", {
-    Summary: () => overview(description, player, linkTo),
-    Transcript: lines(speech),
-    "On screen": lines(text),
-    Annotations: lines(annotations),
-    Keyframes: keyframes.length > 0 && pictures,
-    Find: finder,
-    Details: () => details(description, linkTo),
-    Download: () => downloads(description, signal),
-  }, () => player.dispatchEvent(new Event("tick")));
+  return tabs(
+    words ? "Find" : annotations.length ? "Annotations" : "Summary",
+    {
+      Summary: () => overview(description, player, linkTo),
+      Transcript: lines(speech),
+      "On screen": lines(text),
+      Annotations: lines(annotations),
+      Keyframes: keyframes.length > 0 && pictures,
+      Find: finder,
+      Details: () => details(description, linkTo),
+      Download: () => downloads(description, signal),
+    },
+    () => player.dispatchEvent(new Event("tick")),
+  );
 }
 
 function tabs(first, builders, onOpen) {
-  const all = Object.entries(builders).filter(([, build]) => build).map(([name, build], number) => ({
-    name,
-    build,
-    button: el("button", { type: "button", role: "tab", id: `tab-${number}`, "aria-controls": `panel-${number}`, onclick: () => open(name) }, name),
-    panel: el("div.panel", { role: "tabpanel", id: `panel-${number}`, "aria-labelledby": `tab-${number}`, tabindex: 0 }),
-  }));
+  const all = Object.entries(builders)
+    .filter(([, build]) => build)
+    .map(([name, build], number) => ({
+      name,
+      build,
+      button: el(
+        "button",
+        {
+          type: "button",
+          role: "tab",
+          id: `tab-${number}`,
+          "aria-controls": `panel-${number}`,
+          onclick: () => open(name),
+        },
+        name,
+      ),
+      panel: el("div.panel", {
+        role: "tabpanel",
+        id: `panel-${number}`,
+        "aria-labelledby": `tab-${number}`,
+        tabindex: 0,
+      }),
+    }));
 
   function open(name) {
     for (const tab of all) {
@@ -81,6 +123,14 @@ function tabs(first, builders, onOpen) {
   }
 
   open(first);
-  return el("section.side", { "aria-label": "Description" },
-    el("div.tabs", { role: "tablist", onkeydown }, all.map((tab) => tab.button)), all.map((tab) => tab.panel));
+  return el(
+    "section.side",
+    { "aria-label": "Description" },
+    el(
+      "div.tabs",
+      { role: "tablist", onkeydown },
+      all.map((tab) => tab.button),
+    ),
+    all.map((tab) => tab.panel),
+  );
 }

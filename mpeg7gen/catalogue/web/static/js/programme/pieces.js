@@ -28,22 +28,29 @@ export async function playPieces(video, { key, duration }, player, signal) {
   let wake = () => {};
 
   function wanted() {
-    const time = video.readyState ? video.currentTime : player.time;
-    for (let number = pieceAt(time); number <= pieceAt(time + SECONDS_AHEAD); number++) if (!loaded.has(number)) return number;
+    const time = player.time;
+    for (let number = pieceAt(time); number <= pieceAt(time + SECONDS_AHEAD); number++)
+      if (!loaded.has(number)) return number;
     return null;
   }
 
   function isBuffered(time) {
     const { buffered } = buffer;
-    return Array.from({ length: buffered.length }).some((_, each) => buffered.start(each) <= time && time <= buffered.end(each));
+    return Array.from({ length: buffered.length }).some(
+      (_, each) => buffered.start(each) <= time && time <= buffered.end(each),
+    );
   }
 
   video.addEventListener("timeupdate", () => wake(), { signal });
-  video.addEventListener("seeking", () => {
-    for (const number of loaded) if (!isBuffered(number * seconds + 0.01)) loaded.delete(number); // the browser may drop some
-    if (fetching && fetching.number !== wanted()) fetching.abort();
-    wake();
-  }, { signal });
+  video.addEventListener(
+    "seeking",
+    () => {
+      for (const number of loaded) if (!isBuffered(number * seconds + 0.01)) loaded.delete(number); // the browser may drop some
+      if (fetching && fetching.number !== wanted()) fetching.abort();
+      wake();
+    },
+    { signal },
+  );
   signal.addEventListener("abort", () => {
     fetching?.abort();
     wake();
@@ -57,18 +64,20 @@ export async function playPieces(video, { key, duration }, player, signal) {
   while (!signal.aborted) {
     const number = wanted();
     if (number === null) {
-      if (source.readyState === "open" && loaded.has(last) && pieceAt(video.currentTime + SECONDS_AHEAD) === last) source.endOfStream();
+      if (source.readyState === "open" && loaded.has(last) && pieceAt(player.time + SECONDS_AHEAD) === last)
+        source.endOfStream();
       await new Promise((resolve) => (wake = resolve));
       continue;
     }
     const attempt = (fetching = Object.assign(new AbortController(), { number }));
-    const bytes = await patiently(async () => (await request(`/programmes/${key}/pieces/${number}`, attempt.signal)).arrayBuffer())
-      .catch((error) => {
-        if (!attempt.signal.aborted) throw error;
-      });
+    const bytes = await patiently(async () =>
+      (await request(`/programmes/${key}/pieces/${number}`, attempt.signal)).arrayBuffer(),
+    ).catch((error) => {
+      if (!attempt.signal.aborted) throw error;
+    });
     fetching = null;
     if (!bytes) continue;
-    for (const far of [...loaded].filter((each) => Math.abs(each * seconds - video.currentTime) > SECONDS_KEPT)) {
+    for (const far of [...loaded].filter((each) => Math.abs(each * seconds - player.time) > SECONDS_KEPT)) {
       loaded.delete(far);
       await change(() => buffer.remove(far * seconds, (far + 1) * seconds - 0.001));
     }

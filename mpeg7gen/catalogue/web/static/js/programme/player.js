@@ -45,7 +45,12 @@ export class Player extends EventTarget {
   constructor(description, signal) {
     super();
     [this.#description, this.#signal] = [description, signal];
-    this.element = el("div.stage", { onclick: (event) => event.target.closest("video") || this.toggle() }, this.#still, this.#caption);
+    this.element = el(
+      "div.stage",
+      { onclick: (event) => event.target.closest("video") || this.toggle() },
+      this.#still,
+      this.#caption,
+    );
     signal.addEventListener("abort", () => this.#use(new Clock()));
     this.#open().catch((error) => this.#doWithout(error.message));
     this.#tick();
@@ -85,7 +90,8 @@ export class Player extends EventTarget {
     this.#wantsToPlay = wanted;
     this.#hasMoved ||= wanted;
     if (this.#isOpening) return this.#tick();
-    if (wanted) this.#media.play().catch(() => this.#tick()); // a browser may want a click first
+    if (wanted)
+      this.#media.play().catch(() => this.#tick()); // a browser may want a click first
     else this.#media.pause();
     this.#tick();
   }
@@ -112,17 +118,23 @@ export class Player extends EventTarget {
     }
     return new Promise((resolve, reject) => {
       video.addEventListener("error", resolve, { signal });
-      video.addEventListener("loadedmetadata", () => {
-        if (this.#description.frameRate && !video.videoWidth) return resolve(); // it would play the sound alone
-        this.#use(video);
-      }, { signal, once: true });
+      video.addEventListener(
+        "loadedmetadata",
+        () => {
+          if (this.#description.frameRate && !video.videoWidth) return resolve(); // it would play the sound alone
+          this.#use(video);
+        },
+        { signal, once: true },
+      );
       Promise.resolve(feed(video, signal)).catch(reject);
     }).finally(() => ending.abort());
   }
 
   #doWithout(reason) {
     if (this.#signal.aborted) return;
-    this.note.textContent = `${this.#description.keyframes.length ? "Keyframes only" : "No pictures"}${reason ? `. ${reason}` : ""}`;
+    const hasKeyframes = this.#description.keyframes.length > 0;
+    this.note.textContent = [hasKeyframes && "Keyframes only.", reason].filter(Boolean).join(" ");
+    this.element.classList.toggle("is-blank", !hasKeyframes);
     this.#use(new Clock());
   }
 
@@ -152,7 +164,8 @@ export class Player extends EventTarget {
   // Whether it has moved on to the next span, or stopped.
   #followSpans() {
     const [start, end] = this.#spans[0] ?? [0, this.#media instanceof Clock ? this.#description.duration : Infinity];
-    if (this.#media.seeking && (this.time < start - 1 || this.time > end + 1)) this.#spans = []; // the visitor has gone elsewhere
+    if (this.#media.seeking && (this.time < start - 1 || this.time > end + 1))
+      this.#spans = []; // the visitor has gone elsewhere
     else if (this.time >= end) {
       this.#spans.shift();
       if (this.#spans.length) this.#seek(this.#spans[0][0]);

@@ -14,10 +14,12 @@ export function timecodeReader({ startTimecode, frameRate }) {
 
   return (time) => {
     const frame = first + Math.floor(time * frameRate + 1e-3);
-    const skips = 9 * Math.floor(frame / perTenMinutes) + Math.floor(Math.max(0, (frame % perTenMinutes) - dropped) / perMinute);
+    const skips =
+      9 * Math.floor(frame / perTenMinutes) + Math.floor(Math.max(0, (frame % perTenMinutes) - dropped) / perMinute);
     const label = frame + dropped * skips;
-    const parts = [(label / rate / 3600) % 24, (label / rate / 60) % 60, (label / rate) % 60, label % rate]
-      .map((part) => String(Math.floor(part)).padStart(2, "0"));
+    const parts = [(label / rate / 3600) % 24, (label / rate / 60) % 60, (label / rate) % 60, label % rate].map(
+      (part) => String(Math.floor(part)).padStart(2, "0"),
+    );
     return parts.slice(0, 3).join(":") + separator + parts[3];
   };
 }

@@ -9,7 +9,9 @@ import { tracksOf } from "./tracks.js";
 const LANE = 22;
 const CLOSEST_SECONDS = 2;
 const DRAG_PIXELS = 4;
-const HINT = "Click to play from there. Drag to move; Ctrl and the wheel, or + and −, to zoom.";
+const HINT = matchMedia("(pointer: coarse), (max-width: 760px)").matches
+  ? "Tap to play, drag to move, pinch to zoom."
+  : "Click to play from there. Drag to move; Ctrl and the wheel, or + and −, to zoom.";
 const KEY_HINT = "↑ ↓ choose a track, ← → go from segment to segment, + − zoom, 0 shows all, Enter plays.";
 
 export class Timeline {
@@ -26,18 +28,34 @@ export class Timeline {
   #canvas = el("canvas", { tabindex: 0, role: "application", "aria-label": `Timeline. ${KEY_HINT}` });
   #playhead = el("div.playhead");
   #readout = el("p.readout", { "aria-live": "polite" }, HINT);
-  #scroller = el("input.scroller", { type: "range", min: 0, max: 1, step: 0.001, "aria-label": "Visible part of the timeline" });
+  #scroller = el("input.scroller", {
+    type: "range",
+    min: 0,
+    max: 1,
+    step: 0.001,
+    "aria-label": "Visible part of the timeline",
+  });
 
   // `play` is called with the time that the visitor has picked.
   constructor(description, player, signal, play) {
     [this.#duration, this.#player, this.#play] = [description.duration || 1, player, play];
     const names = this.#layOut(tracksOf(description), RULER + (description.keyframes.length ? FILM : 0));
     this.#painter = new Painter(this.#canvas, description, () => this.#repaint());
-    this.element = el("section.timeline", { "aria-label": "Timeline" },
-      el("div.tools", {}, this.#readout,
-        iconButton("minus", "Zoom out", () => this.#zoom(2)), iconButton("plus", "Zoom in", () => this.#zoom(0.5)),
-        el("button", { type: "button", onclick: () => this.#show(0, this.#duration) }, "Fit")),
-      names, el("div.tracks", {}, this.#canvas, this.#playhead), this.#scroller);
+    this.element = el(
+      "section.timeline",
+      { "aria-label": "Timeline" },
+      el(
+        "div.tools",
+        {},
+        this.#readout,
+        iconButton("minus", "Zoom out", () => this.#zoom(2)),
+        iconButton("plus", "Zoom in", () => this.#zoom(0.5)),
+        el("button", { type: "button", onclick: () => this.#show(0, this.#duration) }, "Fit"),
+      ),
+      names,
+      el("div.tracks", {}, this.#canvas, this.#playhead),
+      this.#scroller,
+    );
 
     const resizes = new ResizeObserver(([{ contentRect }]) => {
       this.#view.width = contentRect.width;
@@ -45,12 +63,18 @@ export class Timeline {
     });
     resizes.observe(this.#canvas);
     signal.addEventListener("abort", () => resizes.disconnect());
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-      this.#painter.forgetColours();
-      this.#repaint();
-    }, { signal });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener(
+      "change",
+      () => {
+        this.#painter.forgetColours();
+        this.#repaint();
+      },
+      { signal },
+    );
     player.addEventListener("tick", () => this.#follow());
-    this.#scroller.addEventListener("input", () => this.#show(this.#scroller.value * (this.#duration - this.#span), this.#span));
+    this.#scroller.addEventListener("input", () =>
+      this.#show(this.#scroller.value * (this.#duration - this.#span), this.#span),
+    );
     this.#listenToPointers();
     this.#listenToKeys();
   }
@@ -122,7 +146,8 @@ export class Timeline {
   #follow() {
     const [time, before] = [this.#player.time, this.#lastTime];
     const isInView = (each) => this.#view.start <= each && each <= this.#view.end;
-    if (!isInView(time) && (isInView(before) || Math.abs(time - before) > 1)) this.#show(time - this.#span / 10, this.#span);
+    if (!isInView(time) && (isInView(before) || Math.abs(time - before) > 1))
+      this.#show(time - this.#span / 10, this.#span);
     this.#lastTime = time;
     this.#movePlayhead();
   }
@@ -168,7 +193,10 @@ export class Timeline {
       travelled += Math.abs(event.offsetX - from);
       const [, other] = [...held].find(([id]) => id !== event.pointerId) ?? [];
       if (other !== undefined) {
-        this.#zoom((Math.abs(from - other) + 1) / (Math.abs(event.offsetX - other) + 1), this.#under({ offsetX: other }).time);
+        this.#zoom(
+          (Math.abs(from - other) + 1) / (Math.abs(event.offsetX - other) + 1),
+          this.#under({ offsetX: other }).time,
+        );
       } else if (travelled > DRAG_PIXELS) {
         this.#show(this.#view.start + ((from - event.offsetX) / this.#view.width) * this.#span, this.#span);
       }
@@ -183,8 +211,10 @@ export class Timeline {
     on("pointerleave", (event) => event.pointerType === "mouse" && this.#point(null, HINT));
     on("wheel", (event) => {
       const sideways = event.shiftKey ? event.deltaX || event.deltaY : event.deltaX;
-      if (event.ctrlKey || event.metaKey) this.#zoom(Math.exp(clamp(event.deltaY, -50, 50) / 100), this.#under(event).time);
-      else if (Math.abs(sideways) >= Math.abs(event.deltaY)) this.#show(this.#view.start + (sideways / this.#view.width) * this.#span, this.#span);
+      if (event.ctrlKey || event.metaKey)
+        this.#zoom(Math.exp(clamp(event.deltaY, -50, 50) / 100), this.#under(event).time);
+      else if (Math.abs(sideways) >= Math.abs(event.deltaY))
+        this.#show(this.#view.start + (sideways / this.#view.width) * this.#span, this.#span);
       else return; // the page scrolls
       event.preventDefault();
     });
@@ -192,7 +222,8 @@ export class Timeline {
 
   #listenToKeys() {
     const rows = this.#rows.filter((row) => row.segments.length);
-    const highlight = (row) => this.#rows.forEach(({ label }) => label.classList.toggle("current", label === row?.label));
+    const highlight = (row) =>
+      this.#rows.forEach(({ label }) => label.classList.toggle("current", label === row?.label));
     const toRow = (step) => {
       const row = rows[(this.#keyboardRow = clamp(this.#keyboardRow + step, 0, rows.length - 1))];
       const segment = row && segmentAt(row.segments, this.#player.time);

@@ -20,13 +20,17 @@ export function transport(description, player, signal) {
     p: () => toShot(-1),
     n: () => toShot(1),
   };
-  document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select")) return;
-    const action = event.key === " " && !event.target.closest("button, summary, video") ? KEYS.k : KEYS[event.key];
-    if (!action) return;
-    event.preventDefault();
-    action();
-  }, { signal });
+  document.addEventListener(
+    "keydown",
+    (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select")) return;
+      const action = event.key === " " && !event.target.closest("button, summary, video") ? KEYS.k : KEYS[event.key];
+      if (!action) return;
+      event.preventDefault();
+      action();
+    },
+    { signal },
+  );
 
   const [play, time] = [iconButton("play", "Play (k)", KEYS.k), el("time")];
   const timecodeAt = timecodeReader(description);
@@ -44,17 +48,32 @@ export function transport(description, player, signal) {
   player.addEventListener("tick", show);
   show();
 
-  const copy = el("button", { type: "button", "aria-live": "polite", title: "Copy a link to this moment" }, "Copy link");
+  const copy = el(
+    "button",
+    { type: "button", "aria-live": "polite", title: "Copy a link to this moment" },
+    "Copy link",
+  );
   copy.addEventListener("click", async () => {
     history.replaceState({}, "", pageUrl(key, { t: Math.ceil(player.time * 1000 - 1e-6) / 1000 }));
     // Browsers give no clipboard to plain HTTP from another machine.
-    const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+    const isCopied = await navigator.clipboard?.writeText(location.href).then(
+      () => true,
+      () => false,
+    );
     copy.textContent = isCopied ? "Copied" : "See the address bar";
     setTimeout(() => (copy.textContent = "Copy link"), 2500);
   });
 
   const hasShots = tracks.shots.length > 1;
-  return el("div.transport", { role: "group", "aria-label": "Playback" },
-    hasShots && iconButton("previous", "Previous shot (p)", KEYS.p), play, hasShots && iconButton("next", "Next shot (n)", KEYS.n),
-    el("span.position", {}, time, el("span.muted", {}, ` / ${clock(duration)}`)), timecode, player.note, copy);
+  return el(
+    "div.transport",
+    { role: "group", "aria-label": "Playback" },
+    hasShots && iconButton("previous", "Previous shot (p)", KEYS.p),
+    play,
+    hasShots && iconButton("next", "Next shot (n)", KEYS.n),
+    el("span.position", {}, time, el("span.muted", {}, ` / ${clock(duration)}`)),
+    timecode,
+    player.note,
+    copy,
+  );
 }

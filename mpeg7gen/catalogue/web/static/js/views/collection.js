@@ -2,7 +2,7 @@
 
 import { el, refill } from "../dom.js";
 import { clock, count, length } from "../format.js";
-import { empty, genreTag, moreButton, picture } from "../parts.js";
+import { breakable, empty, genreTag, moreButton, picture } from "../parts.js";
 import { address, ask, pageUrl } from "../server.js";
 import { chosenFacets, facetLists } from "./facets.js";
 
@@ -13,11 +13,18 @@ const MOST_AT_ONCE = 960;
 function card(programme) {
   const about = programme.abstract || programme.keywords.join(" · ");
   const folder = programme.description.split("/").slice(0, -1).join("/");
-  return el("li", {}, el("a.card", { href: pageUrl(programme.key) },
-    picture(programme.key, programme.poster, el("span.badge", {}, clock(programme.duration))),
-    el("h2", { dir: "auto" }, programme.title),
-    el("p.meta", {}, programme.genres.map(genreTag), folder && el("bdi", {}, folder)),
-    about && el("p.abstract", { dir: "auto" }, about)));
+  return el(
+    "li",
+    {},
+    el(
+      "a.card",
+      { href: pageUrl(programme.key) },
+      picture(programme.key, programme.poster, el("span.badge", {}, clock(programme.duration))),
+      el("h2", { dir: "auto" }, breakable(programme.title)),
+      el("p.meta", {}, programme.genres.map(genreTag), folder && el("bdi", {}, folder)),
+      about && el("p.abstract", { dir: "auto" }, about),
+    ),
+  );
 }
 
 export async function collection(parameters, signal) {
@@ -40,18 +47,30 @@ export async function collection(parameters, signal) {
   function render({ total, duration, facets }, programmes) {
     const order = parameters.get("order") ?? "newest";
     const filters = chosenFacets(parameters);
-    refill(heading, el("h1", {}, "Collection"),
+    refill(
+      heading,
+      el("h1", {}, "Collection"),
       el("p.muted", { role: "status" }, count(total, "programme"), total > 0 && `, ${length(duration)}`),
-      el("nav.segmented", { "aria-label": "Order" }, Object.entries(ORDERS).map(([name, label]) =>
-        el("a", { href: address("/", parameters, { order: name }), "aria-current": name === order && "true" }, label))));
+      el(
+        "nav.segmented",
+        { "aria-label": "Order" },
+        Object.entries(ORDERS).map(([name, label]) =>
+          el("a", { href: address("/", parameters, { order: name }), "aria-current": name === order && "true" }, label),
+        ),
+      ),
+    );
     refill(chosen, filters);
     refill(lists, facetLists(facets, parameters, opened));
     const texts = programmes.map((each) => JSON.stringify(each));
     cards = new Map(texts.map((text, number) => [text, cards.get(text) ?? card(programmes[number])]));
     refill(grid, [...cards.values()]);
-    refill(nothing, total === 0 && (filters.length
-      ? empty("No programme has all of these", "Take a filter away to see more.")
-      : empty("No descriptions yet", "They appear here by themselves as they are written.")));
+    refill(
+      nothing,
+      total === 0 &&
+        (filters.length
+          ? empty("No programme has all of these", "Take a filter away to see more.")
+          : empty("No descriptions yet", "They appear here by themselves as they are written.")),
+    );
     more.hidden = programmes.length >= total;
   }
 
@@ -62,11 +81,20 @@ export async function collection(parameters, signal) {
     return grid.children[shown];
   });
   await load();
-  const filters = el("details.facets", { open: matchMedia("(min-width: 761px)").matches }, el("summary", {}, "Filters"), lists);
+  const filters = el(
+    "details.facets",
+    { open: matchMedia("(min-width: 761px)").matches },
+    el("summary", {}, "Filters"),
+    lists,
+  );
   return {
     title: "Collection",
-    element: el("div.with-side", {}, el("aside", { "aria-label": "Filters" }, filters),
-      el("div", {}, heading, chosen, grid, nothing, more)),
+    element: el(
+      "div.with-side",
+      {},
+      el("aside", { "aria-label": "Filters" }, filters),
+      el("div", {}, heading, chosen, grid, nothing, more),
+    ),
     refresh: load,
     update(next) {
       parameters = next;

@@ -40,9 +40,22 @@ export async function programme(parameters, signal, key) {
   update(parameters);
 
   const folder = description.description.split("/").slice(0, -1).join("/");
-  const heading = el("div.heading", {}, el("h1", { dir: "auto" }, description.title),
-    el("p.meta", {}, description.genres.slice(0, 3).map(genreTag), el("span", {}, length(description.duration)),
-      folder && el("a", { href: address("/", { folder }), dir: "auto" }, folder)));
+  const heading = el(
+    "div.heading",
+    {},
+    el("h1", { dir: "auto" }, description.title),
+    el(
+      "p.meta",
+      {},
+      description.genres.slice(0, 3).map(genreTag),
+      el("span", {}, length(description.duration)),
+      folder && el("a", { href: address("/", { folder }), dir: "auto" }, folder),
+    ),
+  );
   const screen = el("div.screen", {}, player.element, transport(description, player, signal));
-  return { title: description.title, element: el("div.programme", {}, heading, screen, timeline.element, side), update };
+  return {
+    title: description.title,
+    element: el("div.programme", {}, heading, screen, timeline.element, side),
+    update,
+  };
 }

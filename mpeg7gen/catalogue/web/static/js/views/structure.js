@@ -29,7 +29,14 @@ const MEASURES = {
 
 function bounds(name, { label, unit, low, high, step }) {
   const slider = (side, word) =>
-    el("input", { type: "range", name: `${name}_${side}`, min: low, max: high, step, "aria-label": `${label}, ${word}` });
+    el("input", {
+      type: "range",
+      name: `${name}_${side}`,
+      min: low,
+      max: high,
+      step,
+      "aria-label": `${label}, ${word}`,
+    });
   const [least, most, reading] = [slider("min", "at least"), slider("max", "at most"), el("span.muted")];
   const track = el("div.bounds", {}, least, most);
 
@@ -56,27 +63,61 @@ function bounds(name, { label, unit, low, high, step }) {
 
 function sequence(found) {
   const { programme, start, end } = found;
-  const gauges = Object.entries(MEASURES).slice(0, -1).map(([name, { label, unit, low, high }]) => {
-    const value = found[name];
-    const gauge = el("div", {}, el("dt", {}, label),
-      el("dd", {}, value === null ? "unknown" : (high > 5 ? Math.round(value) : value) + unit));
-    gauge.style.setProperty("--share", Math.min(1, ((value ?? low) - low) / (high - low)));
-    return gauge;
-  });
-  return el("li", {}, el("a.sequence", { href: pageUrl(programme.key, { t: start, end }) },
-    el("div.heading", {}, el("h2", { dir: "auto" }, programme.title),
-      el("p.meta", {}, el("time", {}, range(start, end)), `${length(end - start)}, ${count(found.shots, "shot")}`)),
-    el("div.strip", {}, found.pictures.map((name) => picture(programme.key, name))),
-    el("dl.gauges", {}, gauges)));
+  const gauges = Object.entries(MEASURES)
+    .slice(0, -1)
+    .map(([name, { label, unit, low, high }]) => {
+      const value = found[name];
+      const gauge = el(
+        "div",
+        {},
+        el("dt", {}, label),
+        el("dd", {}, value === null ? "unknown" : (high > 5 ? Math.round(value) : value) + unit),
+      );
+      gauge.style.setProperty("--share", Math.min(1, ((value ?? low) - low) / (high - low)));
+      return gauge;
+    });
+  return el(
+    "li",
+    {},
+    el(
+      "a.sequence",
+      { href: pageUrl(programme.key, { t: start, end }) },
+      el(
+        "div.heading",
+        {},
+        el("h2", { dir: "auto" }, programme.title),
+        el("p.meta", {}, el("time", {}, range(start, end)), `${length(end - start)}, ${count(found.shots, "shot")}`),
+      ),
+      el(
+        "div.strip",
+        {},
+        found.pictures.map((name) => picture(programme.key, name)),
+      ),
+      el("dl.gauges", {}, gauges),
+    ),
+  );
 }
 
 export async function structure(parameters, signal) {
   const presets = await ask("presets", {}, signal);
-  const [tally, chips, scope] = [el("p.muted", { role: "status" }), el("nav.chips", { "aria-label": "Presets" }), el("p.chips")];
+  const [tally, chips, scope] = [
+    el("p.muted", { role: "status" }),
+    el("nav.chips", { "aria-label": "Presets" }),
+    el("p.chips"),
+  ];
   const [list, nothing] = [el("ol.sequences"), el("div")];
   const measures = Object.entries(MEASURES).map(([name, measure]) => bounds(name, measure));
-  const machine = el("select", { id: "machine" }, Object.entries(MACHINES).map(([label, options]) =>
-    el("optgroup", { label }, Object.entries(options).map(([value, text]) => el("option", { value }, text)))));
+  const machine = el(
+    "select",
+    { id: "machine" },
+    Object.entries(MACHINES).map(([label, options]) =>
+      el(
+        "optgroup",
+        { label },
+        Object.entries(options).map(([value, text]) => el("option", { value }, text)),
+      ),
+    ),
+  );
   let latest = 0;
 
   async function load(offset = 0) {
@@ -89,12 +130,24 @@ export async function structure(parameters, signal) {
     fill(tally, count(total, "sequence"), total > 1 && ", the longest first");
     fill(nothing, !total && empty("No sequence is like that", "Widen a filter, or choose another feature."));
     const spelled = (pairs) => String([...new URLSearchParams(pairs)].filter(([name]) => name !== "programme").sort());
-    refill(chips, Object.entries(presets).map(([name, preset]) => el("a.chip", {
-      href: address("/structure", preset, { programme }),
-      "aria-current": spelled(preset) === spelled(parameters) && "true",
-    }, capital(name))));
-    refill(scope, programme && el("a.chip.removable", { href: address("/structure", parameters, { programme: null }) },
-      "In one programme"));
+    refill(
+      chips,
+      Object.entries(presets).map(([name, preset]) =>
+        el(
+          "a.chip",
+          {
+            href: address("/structure", preset, { programme }),
+            "aria-current": spelled(preset) === spelled(parameters) && "true",
+          },
+          capital(name),
+        ),
+      ),
+    );
+    refill(
+      scope,
+      programme &&
+        el("a.chip.removable", { href: address("/structure", parameters, { programme: null }) }, "In one programme"),
+    );
     more.hidden = list.children.length >= total;
     return items[0];
   }
@@ -115,14 +168,24 @@ export async function structure(parameters, signal) {
 
   const more = moreButton(() => load(list.children.length));
   await update(parameters);
-  const form = el("aside.pattern", { "aria-label": "Pattern", onchange },
-    el("h2", {}, "Presets"), chips,
-    el("h2", {}, el("label", { for: "machine" }, "1. Find")), machine,
-    el("h2", {}, "2. Keep those with"), measures.map((each) => each.element));
+  const form = el(
+    "aside.pattern",
+    { "aria-label": "Pattern", onchange },
+    el("h2", {}, "Presets"),
+    chips,
+    el("h2", {}, el("label", { for: "machine" }, "1. Find")),
+    machine,
+    el("h2", {}, "2. Keep those with"),
+    measures.map((each) => each.element),
+  );
   return {
     title: "Search by structure",
-    element: el("div.with-side", {}, form,
-      el("div", {}, el("div.heading", {}, el("h1", {}, "Search by structure"), tally), scope, list, nothing, more)),
+    element: el(
+      "div.with-side",
+      {},
+      form,
+      el("div", {}, el("div.heading", {}, el("h1", {}, "Search by structure"), tally), scope, list, nothing, more),
+    ),
     refresh: () => (list.children.length ? null : load()),
     update,
   };
