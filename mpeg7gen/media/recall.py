@@ -13,7 +13,7 @@ from mpeg7gen.media.spare import LONGEST_DELAY
 _LONGEST_GROUP, _LARGEST_GROUP = 600, 32 << 20  # packets and bytes that are kept since the last keyframe
 # Going back may decode this many packets for each spare one, and so many to begin with. Beyond that, it saves nothing.
 _BUDGET, _ADVANCE = 0.3, 100
-_LONGEST_WAIT = 64  # packets, after which the picture that follows a frame is taken to be lost
+_LONGEST_WAIT = 64  # packets, after which a picture that has not come is taken to be lost
 
 
 @dataclass(slots=True)
@@ -99,7 +99,7 @@ class _Replay:
     def _decode(self, group: _Group, wanted: int) -> None:
         assert self._decoder
         self._ready = {}
-        while wanted not in self._ready and self._group:
+        while wanted not in self._ready and self._group and self._next < wanted + _LONGEST_WAIT:
             if self._next - group.first < len(group.packets):
                 packet, spare = group.packets[self._next - group.first]
                 needed = self._next >= wanted or not spare

@@ -49,7 +49,6 @@ class Feed(Generic[Result]):
     def __init__(self, extractor: Extractor[Result], stopwatch: Stopwatch) -> None:
         self._extractor = extractor
         self._add = stopwatch.timed(extractor.add)
-        self.spares_frames: bool = getattr(extractor, "spares_frames", False)  # seldom asks for their pixels
         self._fault: Exception | None = None
 
     def add(self, frame: Frame) -> None:

@@ -11,6 +11,7 @@ import cv2
 from threadpoolctl import threadpool_limits
 
 from mpeg7gen.media.captions.sidecars import captions_sha256
+from mpeg7gen.media.frame import Frame
 from mpeg7gen.media.reader import MasterReader
 from mpeg7gen.model.description import Description, Failed, NotAnalysed, Provenance
 from mpeg7gen.model.errors import Mpeg7genError, UnreadableMedia
@@ -62,7 +63,7 @@ def _analyse(
             with stage("starting"):
                 _advance(running, job)
             with stage("scanning"):
-                _scan(job, digest, report)
+                _scan(job, digest, report, sparing=chosen == ["shots"])
                 _advance(running, job)
                 _tidy_up(job)
             with stage("looking closely"):
@@ -121,7 +122,7 @@ def _tidy_up(job: Job) -> None:
         give_back_free_memory()
 
 
-def _scan(job: Job, digest: MasterDigest, report: Progress) -> None:
+def _scan(job: Job, digest: MasterDigest, report: Progress, *, sparing: bool) -> None:
     feeds, expected = list(job.scan_feeds.values()), job.reader.expected_seconds
     report("scanning", 0 if expected else None)
 
@@ -130,9 +131,11 @@ def _scan(job: Job, digest: MasterDigest, report: Progress) -> None:
         digest.advance(share or 0)
         report("scanning", share)
 
+    def prepare(frame: Frame) -> object:
+        return frame.thumbnail if feeds and not (sparing and frame.spare) else None
+
     # Sound alone is read on this thread, where Ctrl-C stops it at once.
-    sparing = all(feed.spares_frames for feed in feeds)
-    pictures = read_ahead(job.reader.scan(sparing=sparing), lambda frame: (sparing and frame.spare) or frame.thumbnail)
+    pictures = read_ahead(job.reader.scan(sparing=sparing), prepare)
     with closing(pictures if job.reader.has_video else job.reader.scan(reached)) as frames:
         for frame in frames:
             for feed in feeds:

@@ -27,8 +27,6 @@ class TransitionEvidence:
 
 
 class TransitionExtractor:
-    spares_frames = True
-
     def __init__(self, judge: network.Network) -> None:
         self._judge = judge
         self._frames = Windows(self._measure, batch=384, before=changes.LAGS[-1])
