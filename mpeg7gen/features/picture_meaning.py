@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7gen.media.cores import network_threads
 from mpeg7gen.media.planes import Pixels
 from mpeg7gen.weights import siglip
 from mpeg7gen.weights.onnx_session import open_session
@@ -43,6 +44,6 @@ def _run(graph: str, inputs: Sequence[object], models_folder: Path | None) -> ND
     """The model is loaded only if there is something to do."""
     if not inputs:
         return np.empty((0, WIDTH), np.float32)
-    session = open_session(obtain(SIGLIP, models_folder) / graph)
+    session = open_session(obtain(SIGLIP, models_folder) / graph, network_threads(alone=True))
     vectors = np.array([session.run(None, each)[0].ravel() for each in inputs])
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -24,9 +24,9 @@ def usable_cores() -> int:
     return min(cores, int(wanted))
 
 
-def network_threads() -> int:
-    """For a network that runs while the decoder and the work on the sound do."""
-    return min(max(1, usable_cores() // 2), _MOST_NETWORK_THREADS)
+def network_threads(*, alone: bool = False) -> int:
+    """A network shares the cores with the decoder and the work on the sound, unless it runs `alone` after them."""
+    return min(max(1, usable_cores() // (1 if alone else 2)), _MOST_NETWORK_THREADS)
 
 
 @cache
