@@ -48,7 +48,7 @@ class S3Source:
 
     def scan(self) -> Listing:
         root, output = self.root, self._output
-        with _asking():
+        with _asking(self.location):
             if output and root.name_of(output):
                 found = list(walk(root, XML_SUFFIX, without=output))
             elif output and output.name_of(root) is not None:
@@ -66,7 +66,7 @@ class S3Source:
             wanted[folder].add(name)
         arrivals = []
         for folder, files in wanted.items():
-            with _asking():
+            with _asking(self.location):
                 if any(head(Address(root.bucket, owner)) for owner in _owners(root, folder)):
                     continue
                 found = self._listing(neighbours(Address(root.bucket, folder), files)).arrivals
@@ -81,7 +81,7 @@ class S3Source:
         """New captions count, as their event may have started a better job on another machine."""
         address = Address.of(arrival.location)
         folder, name = split_key(address.key)
-        with _asking():
+        with _asking(arrival.location):
             found = neighbours(Address(address.bucket, folder), [name, *sidecar_names(arrival)])
         return any(
             replace(now, checksums=arrival.checksums) == arrival and set(arrival.checksums) <= set(now.checksums)
@@ -121,7 +121,7 @@ class S3Source:
         other = Address.of_uri(uri)
         if other == Address.of(arrival.location):
             return Kinship.SAME
-        with _asking():
+        with _asking(arrival.location):
             try:
                 return Kinship.OTHER if other and other.key and head(other) else Kinship.GONE
             except faults.Denied:  # as in a bucket that the archive has left
@@ -186,11 +186,11 @@ def _scratch(arrival: Arrival) -> Iterator[Path]:
 
 
 @contextmanager
-def _asking() -> Iterator[None]:
+def _asking(about: str) -> Iterator[None]:
     try:
         yield
     except FileError as error:
-        raise Unreachable(error.path, error.reason) from error
+        raise Unreachable(about, error.reason) from error
 
 
 @contextmanager

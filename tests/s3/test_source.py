@@ -218,3 +218,6 @@ def test_a_master_that_is_replaced_deleted_too_large_or_away_is_not_to_blame(buc
     fails(Unreachable, "cannot be reached")
     with pytest.raises(Unreachable):
         source.scan()
+    with pytest.raises(Unreachable) as outage:
+        source.is_unchanged(arrival)
+    assert outage.value.path == arrival.location
