@@ -11,8 +11,9 @@ from mpeg7gen.media.packets import Packet
 from mpeg7gen.media.spare import LONGEST_DELAY
 
 _LONGEST_GROUP, _LARGEST_GROUP = 600, 32 << 20  # packets and bytes that are kept since the last keyframe
-# Going back may decode this many packets for each spare one, and so many to begin with. Beyond that, it saves nothing.
-_BUDGET, _ADVANCE = 0.3, 100
+# Going back may decode so many packets: to begin with, for each that is skipped, and for each spare one that is not.
+# A skipped packet saves half of what one of those costs, so skipping pauses where it does not pay.
+_ADVANCE, _SAVING, _TRICKLE = 100, 0.5, 0.05
 _LONGEST_WAIT = 64  # packets, after which a picture that has not come is taken to be lost
 
 
@@ -52,9 +53,10 @@ class Skipper:
         group.size += packet.size
         if not spare:
             return False
-        self._budget += _BUDGET
         if self._replay.decoded > self._budget:
+            self._budget += _TRICKLE
             return False
+        self._budget += _SAVING
         recall = partial(self._replay.picture, group, ordinal)
         self._waiting.append(Skipped(seconds, ordinal, packet.duration or 0, recall))
         return True

@@ -12,6 +12,7 @@ LONGEST_DELAY = 0.5  # seconds by which a spare frame may precede one that is de
 _PROGRESSIVE_ORDERS = 0, 1  # FFmpeg's field orders: unknown, progressive
 _NEWS = 1.5  # times the usual size: such a packet brings something that its neighbours do not show
 _MEMORY = 128  # packets, over which the usual size is averaged
+_RECENT = 16  # packets, among which a later frame is sought; all must have had stamps before any is spare
 _HEAD_BYTES = 2048  # the first slice begins within these
 _START_CODE = b"\0\0\1"
 # The units that may come before a slice and set nothing up: a delimiter and supplementary information.
@@ -25,7 +26,7 @@ class SpareFinder:
 
     def __init__(self, context: av.VideoCodecContext, *, unit: float, period: float) -> None:
         self._unit, self._period = unit, period
-        self._recent: deque[int] = deque(maxlen=16)  # stamps
+        self._recent: deque[int] = deque(maxlen=_RECENT)  # stamps
         self._key_stamp: int | None = None
         self._usual_size = 0.0
         self._hevc_layers = 0
@@ -38,13 +39,14 @@ class SpareFinder:
 
     def is_spare(self, packet: Packet, stamp: int | None) -> bool:
         """To be called with every packet in turn."""
+        self.possible &= stamp is not None  # only stamps tell where a skipped frame belongs
         if not self.possible or stamp is None:
             return False
         self._recent.append(stamp)
         if packet.is_keyframe:
             self._key_stamp = stamp
         # A frame that is shown before its keyframe needs the group before.
-        if self._key_stamp is None or stamp <= self._key_stamp:
+        if self._key_stamp is None or stamp <= self._key_stamp or len(self._recent) < _RECENT:
             return False
         if not 0 < (max(self._recent) - stamp) * self._unit < LONGEST_DELAY or not self._is_unreferenced(packet):
             return False

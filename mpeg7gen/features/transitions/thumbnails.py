@@ -11,6 +11,7 @@ from mpeg7gen.media.planes import Pixels
 
 # Little happens while the two neighbours differ by less than the most, and not much more than those before or after.
 _MOST_CHANGE, _NOISE = 12, 2  # mean difference, in levels
+_MOST_CHANGE_IN_A_RUN = 4  # several blends in a row make motion look like a dissolve
 _RISE = 1.5
 
 
@@ -54,7 +55,8 @@ class Thumbnails:
         if (step := self._step) is None:
             return
         frames = len(step.spare) + 1
-        calm = step.pace * frames < min(_MOST_CHANGE, _RISE * max(self._earlier_pace, later_pace) * frames + _NOISE)
+        most = _MOST_CHANGE if len(step.spare) == 1 else _MOST_CHANGE_IN_A_RUN
+        calm = step.pace * frames < min(most, _RISE * max(self._earlier_pace, later_pace) * frames + _NOISE)
         for number, frame in enumerate(step.spare, 1):
             self._consume((_blend(step, number / frames) if calm else frame.thumbnail, frame.seconds))
         self._consume((step.after, step.seconds))
