@@ -4,11 +4,29 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import audio, cues, events, faces, motion, objects, scenes, shots, speech, summary, text, whole
+from benchmarks import (
+    audio,
+    cues,
+    events,
+    faces,
+    motion,
+    objects,
+    scenes,
+    shot_speed,
+    shots,
+    speech,
+    summary,
+    text,
+    whole,
+)
 
 PARTS = {
-    "shot-speed": shots.speed,
+    "shot-speed": shot_speed.h264,
+    "shot-speed-masters": shot_speed.masters,
     "whole-speed": whole.speed,
+    "whole-speed-hd": whole.speed_in_hd,
+    "clips": whole.clips,
+    "commands": whole.commands,
     "long-film": whole.long_film,
     "shot-accuracy": shots.accuracy,
     "shot-kinds": shots.kinds,

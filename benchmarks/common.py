@@ -12,6 +12,9 @@ from mpeg7gen.formats.labels_reader import read_labels
 from mpeg7gen.model.time import Span
 
 MPEG7GEN = (sys.executable, "-m", "mpeg7gen")
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mpeg7gen" / "benchmarks"
+# All contestants keep their bytecode, as installed programs do, even if this shell forbids it.
+_ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(CACHE / "bytecode")}
 
 
 @dataclass(frozen=True, order=True)
@@ -25,7 +28,7 @@ def measure(*command) -> Cost:
     """Wall time and peak resident memory of a process, from its start to its end."""
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
-        process = subprocess.Popen([str(word) for word in command], stdout=output, stderr=output)
+        process = subprocess.Popen([str(word) for word in command], stdout=output, stderr=output, env=_ENVIRONMENT)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -48,14 +51,6 @@ def medians(runs: int, *contestants) -> list[Cost]:
 
 def ffmpeg(*arguments) -> None:
     measure("ffmpeg", "-nostdin", "-y", "-v", "error", *arguments)
-
-
-def looped(video: Path, times: int, work: Path) -> Path:
-    if times == 1:
-        return video
-    target = work / f"{video.stem}-x{times}{video.suffix}"
-    ffmpeg("-stream_loop", times - 1, "-i", video, "-c", "copy", target)
-    return target
 
 
 def labelled_spans(labels: Path, kind: str) -> list[Span]:

@@ -2,16 +2,14 @@
 
 import itertools
 import random
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
 from statistics import median
 
 import mpeg7gen
-from benchmarks.common import describe, ffmpeg, labelled_spans, looped, measure, medians, print_table
+from benchmarks.common import ffmpeg, labelled_spans, print_table
 from mpeg7gen.learning.shot_scores import ShotScore, score_shots
 from mpeg7gen.model.time import Span
 
@@ -23,28 +21,6 @@ EFFECTS = {
     "fade": ("fadeblack", "fadeblack", "fadeblack", "fadewhite"),
     "wipe": ("wipeleft", "wipedown", "circleopen", "slideright"),
 }
-
-# Name, file and how often it is looped.
-SPEED_INPUTS = (
-    ("360p, 231 s", "films/agent327.mp4", 1),
-    ("360p, 510 s", "broadcast/documentary_fr.mp4", 1),
-    ("720p, 41 s", "speed/h264_720p.mp4", 1),
-    ("720p, 205 s", "speed/h264_720p.mp4", 5),
-    ("1080p, 20 s", "speed/h264_1080p.mp4", 1),
-    ("1080p, 122 s", "speed/h264_1080p.mp4", 6),
-)
-
-
-def speed(corpus: Path, work: Path, runs: int) -> None:
-    rows = []
-    for name, file, loops in SPEED_INPUTS:
-        video = looped(corpus / file, loops, work)
-        peer = (sys.executable, "-m", "scenedetect", "-q", "-i", video, "-o", work, "detect-adaptive", "list-scenes")
-        ours, theirs = medians(runs, partial(describe, video, work, "--only", "shots"), partial(measure, *peer))
-        times = f"{ours.seconds:.2f} s", f"{theirs.seconds:.2f} s", f"{theirs.seconds / ours.seconds:.2f}"
-        rows.append([name, *times, f"{ours.megabytes:.0f} MB", f"{theirs.megabytes:.0f} MB"])
-    header = ["H.264 input", "mpeg7gen", "PySceneDetect", "Times as fast", "Our peak memory", "Its peak memory"]
-    print_table("Shots: speed", header, rows)
 
 
 def labelled_videos(corpus: Path) -> Iterator[tuple[Path, list[Span]]]:

@@ -1,51 +1,114 @@
-"""The full default analysis: beside the chain of tools that it replaces, and on a long film."""
+"""The full default analysis: beside the chain of tools that it replaces, on a long recording and on many clips."""
 
+import subprocess
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import mpeg7gen
-from benchmarks.common import MPEG7GEN, describe, ffmpeg, looped, measure, medians, print_table
+from benchmarks.common import MPEG7GEN, Cost, describe, ffmpeg, measure, medians, print_table
+from benchmarks.inputs import encoded, kept, reel, repeated
 from mpeg7gen.weights.whisper import find_whisper
 
-FILMS = ("agent327.mp4", "elephants_dream_opening.mp4", "tears_of_steel_battle.webm", "big_buck_bunny.mp4")
+CLIPS, CLIP_SECONDS = 200, 10
+SHORT_CLIP = "news/us_anchor.mp4"
+HEAVY_LIBRARIES = {"av", "boto3", "celery", "ctranslate2", "cv2", "flask", "numpy", "onnxruntime", "sklearn"}
 
 
 def speed(corpus: Path, work: Path, runs: int) -> None:
-    measure(*MPEG7GEN, "models", "fetch")
-    video, chain = corpus / "broadcast/documentary_fr.mp4", corpus.parent / "design/chain.py"
-    peer = partial(measure, sys.executable, chain, video, find_whisper("base", None).folder)
-    theirs, ours = medians(runs, peer, partial(describe, video, work))
-    rows = [
-        [name, f"{cost.seconds:.1f} s", f"{theirs.seconds / cost.seconds:.2f}", f"{cost.megabytes:.0f} MB"]
-        for name, cost in (("The chain", theirs), ("mpeg7gen", ours))
-    ]
-    print_table("Full analysis of a 510 s documentary", ["Tool", "Time", "Times as fast", "Peak memory"], rows)
+    inputs = {
+        "Speech, 360p, 510 s": corpus / "broadcast/documentary_fr.mp4",
+        "Action, 360p, 231 s": corpus / "films/agent327.mp4",
+        "Silent, 360p, 100 s": corpus / "films/tears_of_steel_opening.mp4",
+    }
+    _beside_the_chain("Full analysis, SD", inputs, corpus, work, runs)
+
+
+def speed_in_hd(corpus: Path, work: Path, runs: int) -> None:
+    enlarged = ("-t", 180, "-i", corpus / "broadcast/documentary_fr.mp4", "-s", "1920x1080", "-c:a", "copy")
+    inputs = {
+        "Speech, enlarged to 1080p, 180 s": encoded("speech-1080p.mp4", *enlarged, "-preset", "veryfast"),
+        "Action, 720p, looped to 205 s": repeated(corpus / "speed/h264_720p.mp4", 205),
+        "Silent, 1080p, looped to 60 s": repeated(corpus / "speed/h264_1080p.mp4", 60),
+    }
+    _beside_the_chain("Full analysis, HD", inputs, corpus, work, runs)
+
+
+def _beside_the_chain(title: str, inputs: dict[str, Path], corpus: Path, work: Path, runs: int) -> None:
+    _warm_up(corpus, work)
+    chain, whisper, rows = corpus.parent / "design/chain.py", find_whisper("base", None).folder, []
+    measure(sys.executable, chain, corpus / SHORT_CLIP, whisper)  # compiles its modules too
+    for name, video in inputs.items():
+        peer = partial(measure, sys.executable, chain, video, whisper)
+        ours, theirs = medians(runs, partial(describe, video, work), peer)
+        times = f"{ours.seconds:.1f} s", f"{theirs.seconds:.1f} s", f"{theirs.seconds / ours.seconds:.2f}"
+        rows.append([name, *times, f"{ours.megabytes:.0f} MB", f"{theirs.megabytes:.0f} MB"])
+    print_table(title, ["Input", "mpeg7gen", "The chain", "Times as fast", "Our peak memory", "Its peak memory"], rows)
 
 
 def long_film(corpus: Path, work: Path, runs: int) -> None:
-    """Four films are joined into one reel of 16 minutes, which is then repeated to make two hours."""
-    inputs = [word for film in FILMS for word in ("-i", corpus / "films" / film)]
-    alike = "".join(
-        f"[{n}:v]scale=640:360,setsar=1,fps=24[v{n}];[{n}:a]aresample=48000[a{n}];" for n in range(len(FILMS))
-    )
-    joined = "".join(f"[v{n}][a{n}]" for n in range(len(FILMS))) + f"concat=n={len(FILMS)}:a=1"
-    reel = work / "reel.mp4"
-    ffmpeg(*inputs, "-filter_complex", alike + joined, "-preset", "veryfast", "-ac", 2, reel)
-    rows = []
-    for loops in (1, 8):
-        video, output = looped(reel, loops, work), Path(tempfile.mkdtemp(dir=work))
-        cost = measure(*MPEG7GEN, "describe", video, "-o", output)
-        film = mpeg7gen.read(output / f"{video.name}.mpeg7.xml")
-        counts = len(film.shots), len(film.scenes), len(film.events)
-        rows.append(
-            [
-                f"{float(film.media.duration) / 60:.0f} min",
-                *counts,
-                f"{cost.cpu_seconds:.0f} s",
-                f"{cost.megabytes:.0f} MB",
-            ]
-        )
-    header = ["Spliced film", "Shots", "Scenes", "Events", "CPU time", "Peak memory"]
-    print_table("Full analysis: growth with length", header, rows)
+    """One run each of the reel, looped to three hours, and of its first 18 minutes."""
+    _warm_up(corpus, work)
+    rows, costs = [], []
+    for minutes in (18, 180):
+        video, output = repeated(reel(corpus), 60 * minutes), Path(tempfile.mkdtemp(dir=work))
+        costs.append(cost := measure(*MPEG7GEN, "describe", video, "-o", output))
+        shots = len(mpeg7gen.read(output / f"{video.name}.mpeg7.xml").shots)
+        time = f"{cost.seconds:.0f} s", f"{cost.seconds / costs[0].seconds:.1f}"
+        memory = f"{cost.megabytes:.0f} MB", f"{cost.megabytes / costs[0].megabytes:.2f}"
+        rows.append([f"{minutes} min", shots, *time, *memory])
+    print_table("Full analysis: growth with length", ["Length", "Shots", "Time", "Ratio", "Peak memory", "Ratio"], rows)
+
+
+def clips(corpus: Path, work: Path, runs: int) -> None:
+    """One run each of `watch --once` on the looped reel, as one file and in pieces."""
+    _warm_up(corpus, work)
+    every_clip = f"expr:gte(t,n_forced*{CLIP_SECONDS})"
+    looped = repeated(reel(corpus), CLIPS * CLIP_SECONDS)
+    whole = encoded("unsplit.mp4", "-i", looped, "-force_key_frames", every_clip, "-preset", "veryfast", "-c:a", "copy")
+
+    def split(seconds: int, folder: Path) -> None:
+        folder.mkdir()
+        pieces = ("-f", "segment", "-segment_time", seconds, "-reset_timestamps", 1, folder / "%03d.mp4")
+        ffmpeg("-i", whole, "-t", CLIPS * CLIP_SECONDS - 0.5, "-c", "copy", *pieces)
+
+    def watch(seconds: int) -> Cost:
+        inbox = kept(f"pieces-of-{seconds}s", partial(split, seconds))
+        output, state = tempfile.mkdtemp(dir=work), tempfile.mkdtemp(dir=work)
+        return measure(*MPEG7GEN, "watch", inbox, "-o", output, "--state", state, "--once", "--settle", 0)
+
+    one, many = watch(CLIPS * CLIP_SECONDS), watch(CLIP_SECONDS)
+    rows = [
+        [name, f"{cost.seconds:.0f} s", f"{cost.seconds / one.seconds:.2f}"]
+        for name, cost in ((f"One file of {CLIPS * CLIP_SECONDS} s", one), (f"{CLIPS} clips of {CLIP_SECONDS} s", many))
+    ]
+    print_table("Watching many clips", ["Input", "Time", "Ratio"], rows)
+
+
+def commands(corpus: Path, work: Path, runs: int) -> None:
+    hour = repeated(reel(corpus), 3600)
+    folder = kept("described-hour", lambda output: measure(*MPEG7GEN, "describe", hour, "-o", output))
+    xml, rows = folder / f"{hour.name}.mpeg7.xml", []
+    ledger = ("-o", tempfile.mkdtemp(dir=work), "--state", tempfile.mkdtemp(dir=work))
+    measure(*MPEG7GEN, "watch", corpus / "historic", *ledger, "--once", "--settle", 0, "--only", "shots")
+    calls = {
+        "--help": (),
+        "status": ledger,
+        "validate": (xml,),
+        "export --format csv": (xml,),
+        "export --format iiif": (xml,),
+    }
+    for name, arguments in calls.items():
+        words = [*name.split(), *map(str, arguments)]
+        (cost,) = medians(runs, partial(measure, *MPEG7GEN, *words))
+        traced = subprocess.run([sys.executable, "-X", "importtime", *MPEG7GEN[1:], *words], capture_output=True)
+        loaded = {line.rpartition("|")[2].strip() for line in traced.stderr.decode().splitlines()}
+        rows.append([f"`{name}`", f"{cost.seconds:.2f} s", ", ".join(sorted(loaded & HEAVY_LIBRARIES)) or "none"])
+    print_table("Light commands, on an hour's description", ["Command", "Time", "Heavy libraries loaded"], rows)
+
+
+def _warm_up(corpus: Path, work: Path) -> None:
+    """Fetches the models, and compiles our modules."""
+    measure(*MPEG7GEN, "models", "fetch")
+    describe(corpus / SHORT_CLIP, work)
