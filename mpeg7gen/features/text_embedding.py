@@ -1,12 +1,14 @@
 """What a text means, as 384 numbers that lie close together for similar texts in any of some fifty languages."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 
-from mpeg7gen.weights.minilm import GRAPH_FILE, MAX_TOKENS, MINILM, load_vocabulary
+from mpeg7gen.weights.minilm import GRAPH_FILE, MAX_TOKENS, MINILM, Vocabulary, load_vocabulary
 from mpeg7gen.weights.onnx_session import open_session
 from mpeg7gen.weights.pretrained import obtain
 
@@ -27,5 +29,11 @@ class TextEmbedder:
             # Broadcast captions are often all in capitals, which the network would read letter by letter.
             tokens = self._vocabulary.tokens(text.lower() if text.isupper() else text)
             for part in np.array_split(np.array(tokens, int), max(1, -(-len(tokens) // (MAX_TOKENS - 2)))):
-                embedding[:] += self._session.run(None, {"tokens": self._vocabulary.vectors(part.tolist())})[0]
+                embedding[:] += _sum_of(self._session, self._vocabulary, tuple(part.tolist()))
         return np.asarray(embeddings / np.linalg.norm(embeddings, axis=1, keepdims=True))
+
+
+@lru_cache(maxsize=1024)
+def _sum_of(session: InferenceSession, vocabulary: Vocabulary, tokens: tuple[int, ...]) -> NDArray[np.float32]:
+    """Kept, since every clip with speech asks for the same example sentences."""
+    return np.asarray(session.run(None, {"tokens": vocabulary.vectors(list(tokens))})[0])
