@@ -5,10 +5,10 @@ import io
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from mpeg7gen.formats.tables import guarded
 from mpeg7gen.model.description import Description, found
 from mpeg7gen.model.labels import ANALYSIS_OF_KIND, Label, is_whole
 from mpeg7gen.model.time import MILLISECOND, to_ticks
+from mpeg7gen.storage.tables import guarded
 
 COLUMNS = ("kind", "start", "end", "label")
 NONE = "none"  # the label of a row without times, which says that the file has nothing of its kind

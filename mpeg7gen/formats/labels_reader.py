@@ -11,7 +11,6 @@ from pathlib import Path
 
 from mpeg7gen.formats.labels import NONE, seconds
 from mpeg7gen.formats.labels_times import Timecode, TimecodeClock, TimeSpelling, Timing
-from mpeg7gen.formats.tables import InvalidTable, TableRow, plain, read_table
 from mpeg7gen.model.broadcast import StoryKind
 from mpeg7gen.model.cues import CueKind
 from mpeg7gen.model.labels import ANALYSIS_OF_KIND, Label, is_whole, mostly_same
@@ -20,6 +19,7 @@ from mpeg7gen.model.scenes import EventKind
 from mpeg7gen.model.sound import SoundKind
 from mpeg7gen.model.text import clean_text
 from mpeg7gen.model.time import Span
+from mpeg7gen.storage.tables import InvalidTable, TableRow, plain, read_table
 
 SUFFIX = ".labels.csv"
 

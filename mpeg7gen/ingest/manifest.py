@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from mpeg7gen.formats.tables import InvalidTable, read_table
+from mpeg7gen.storage.tables import InvalidTable, read_table
 
 _COLUMNS = {"file": ("filename", "filepath", "path"), "identifier": ("id",), "title": ()}
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+")

@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from mpeg7gen.formats.tables import plain
 from mpeg7gen.learning.counts import Counts
 from mpeg7gen.learning.shot_scores import match_transitions
 from mpeg7gen.model.broadcast import StoryKind
 from mpeg7gen.model.labels import Label, overlap
 from mpeg7gen.model.time import Span
+from mpeg7gen.storage.tables import plain
 
 STORY_TOLERANCE = Fraction(5)  # seconds
 _ONE_MOMENT = 1  # second: edges as close as this are one, and one as close to the programme's end is none

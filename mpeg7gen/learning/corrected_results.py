@@ -11,7 +11,6 @@ from itertools import pairwise
 from mpeg7gen.analysis.revision import clipped, cut_at
 from mpeg7gen.analysis.revision.timeline import Edges, Timeline
 from mpeg7gen.formats.labels import seconds
-from mpeg7gen.formats.tables import plain
 from mpeg7gen.learning.terms import genre_term, topic_named
 from mpeg7gen.model.broadcast import Break, Story, StoryKind
 from mpeg7gen.model.cues import Cue, CueKind
@@ -23,6 +22,7 @@ from mpeg7gen.model.shots import Shot, Transition, TransitionKind
 from mpeg7gen.model.sound import SoundKind, SoundSegment, Soundtrack
 from mpeg7gen.model.summary import Highlight, Summary
 from mpeg7gen.model.time import Span
+from mpeg7gen.storage.tables import plain
 
 SURE = 1.0
 _UNLABELLED_END = 2  # seconds before the first shot or after the last, which they take in

@@ -8,11 +8,11 @@ from mpeg7gen.analysis.revision.timeline import Edges, Timeline
 from mpeg7gen.formats.labels import NONE, labels_of, seconds
 from mpeg7gen.formats.labels_reader import LabelFile
 from mpeg7gen.formats.labels_times import Timing
-from mpeg7gen.formats.tables import InvalidTable, plain
 from mpeg7gen.learning import corrected_results as results
 from mpeg7gen.model.description import Description, found
 from mpeg7gen.model.labels import ANALYSIS_OF_KIND, Label, is_whole
 from mpeg7gen.model.time import Span, snap
+from mpeg7gen.storage.tables import InvalidTable, plain
 
 _LONG_TRANSITION = 5  # seconds
 

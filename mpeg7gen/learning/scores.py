@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from statistics import fmean
 
-from mpeg7gen.formats.tables import plain
 from mpeg7gen.learning.broadcast_scores import score_stories, score_topics, window_errors
 from mpeg7gen.learning.counts import Counts, share, shared_seconds, total
 from mpeg7gen.learning.cue_scores import score_cues
@@ -18,6 +17,7 @@ from mpeg7gen.model.labels import Label, is_whole
 from mpeg7gen.model.scenes import EventKind
 from mpeg7gen.model.sound import MUSICAL, SPOKEN, SoundKind
 from mpeg7gen.model.time import Span
+from mpeg7gen.storage.tables import plain
 
 # The first is the main one, and higher is better. None: there was nothing to measure it on.
 Measures = dict[str, float | None]

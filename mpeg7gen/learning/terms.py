@@ -5,8 +5,8 @@ from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote
 
-from mpeg7gen.formats.tables import plain, read_table
 from mpeg7gen.model.broadcast import Topic
+from mpeg7gen.storage.tables import plain, read_table
 from mpeg7gen.weights.fitted import shipped_model
 
 

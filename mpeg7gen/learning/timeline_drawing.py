@@ -7,11 +7,11 @@ from itertools import cycle, groupby
 from lxml import etree
 
 from mpeg7gen.formats.labels import seconds
-from mpeg7gen.formats.tables import plain
 from mpeg7gen.learning.evaluation import Evaluated
 from mpeg7gen.learning.scores import score
 from mpeg7gen.model.labels import Label
 from mpeg7gen.model.text import clean_text
+from mpeg7gen.storage.tables import plain
 
 _SVG = "http://www.w3.org/2000/svg"
 _WIDTH, _LEFT, _RIGHT = 1200, 190, 30

@@ -10,7 +10,6 @@ from typing import Protocol
 
 from threadpoolctl import threadpool_limits
 
-from mpeg7gen.formats.tables import plain
 from mpeg7gen.learning.evidence_cache import EvidenceCache
 from mpeg7gen.learning.material import Labelled, find_material
 from mpeg7gen.learning.scores import Comparison, Measures, score
@@ -20,6 +19,7 @@ from mpeg7gen.model.labels import Label, is_whole
 from mpeg7gen.model.settings import SHIPPED, Settings
 from mpeg7gen.model.time import Span
 from mpeg7gen.pipeline.models import check_fitted_models
+from mpeg7gen.storage.tables import plain
 from mpeg7gen.weights.fitted import Arrays, chosen_model, is_shipped, parse_model, render_model
 
 

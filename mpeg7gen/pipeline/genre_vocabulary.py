@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from mpeg7gen.formats.tables import InvalidTable, plain, read_table
 from mpeg7gen.model.genres import Definition
 from mpeg7gen.model.text import clean_text
+from mpeg7gen.storage.tables import InvalidTable, plain, read_table
 
 MAX_TERMS, MAX_LETTERS = 2000, 2000
 

@@ -6,9 +6,9 @@ from lxml import etree
 
 from fitting.genres.start import VOCABULARY
 from mpeg7gen.analysis.genres.signs import Signs
-from mpeg7gen.formats.tables import InvalidTable
 from mpeg7gen.model.genres import EBU_GENRES, Definition
 from mpeg7gen.pipeline.genre_vocabulary import read_vocabulary
+from mpeg7gen.storage.tables import InvalidTable
 
 
 def test_ebu_terms_are_those_of_its_list(shared):

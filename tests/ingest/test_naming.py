@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mpeg7gen.formats.tables import InvalidTable
 from mpeg7gen.ingest.manifest import read_manifest
 from mpeg7gen.ingest.naming import Naming
 from mpeg7gen.ingest.source import Arrival
+from mpeg7gen.storage.tables import InvalidTable
 
 
 @pytest.fixture

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from mpeg7gen.formats import mpeg7
 from mpeg7gen.formats.labels import render_labels, render_rows
 from mpeg7gen.formats.labels_reader import LabelFile
-from mpeg7gen.formats.tables import InvalidTable
 from mpeg7gen.ingest.earlier_results import carried_over, with_earlier_results
 from mpeg7gen.ingest.faults import InTheWay
 from mpeg7gen.learning.correction import correct
@@ -17,6 +16,7 @@ from mpeg7gen.model.description import SWITCHED_OFF, Failed
 from mpeg7gen.model.genres import Genre
 from mpeg7gen.model.labels import Label
 from mpeg7gen.model.shots import Shot, TransitionKind
+from mpeg7gen.storage.tables import InvalidTable
 from tests.descriptions import FRAME, example_description, frames, full_description
 
 FULL = full_description()

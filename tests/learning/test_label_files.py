@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from mpeg7gen.formats.labels import labels_of, render_labels, render_rows
 from mpeg7gen.formats.labels_reader import LabelFile, read_labels
 from mpeg7gen.formats.labels_times import Timing
-from mpeg7gen.formats.tables import InvalidTable
 from mpeg7gen.model.labels import Label
 from mpeg7gen.model.time import Span
+from mpeg7gen.storage.tables import InvalidTable
 from tests.descriptions import full_description
 
 NTSC = Fraction(30000, 1001)

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from mpeg7gen.formats.exports import facts
 from mpeg7gen.formats.exports.parts import chapters_of
-from mpeg7gen.formats.tables import guarded
 from mpeg7gen.model.description import Description, found
+from mpeg7gen.storage.tables import guarded
 
 COLUMNS = (
     "description", "file", "identifier", "title", "duration", "media_type", "language", "genres", "genre_confidences",

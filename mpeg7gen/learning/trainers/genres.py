@@ -15,11 +15,11 @@ from sklearn.svm import LinearSVC
 from mpeg7gen.analysis.genres.decision import judge_of
 from mpeg7gen.analysis.genres.knowledge import Floats, Knowledge, mean_picture, unit
 from mpeg7gen.analysis.genres.lessons import PREFIX, Lessons, descriptors_of
-from mpeg7gen.formats.tables import plain
 from mpeg7gen.learning.trainers import Example, Trainer
 from mpeg7gen.model.errors import TooFewExamples
 from mpeg7gen.model.labels import Label
 from mpeg7gen.model.time import Span
+from mpeg7gen.storage.tables import plain
 from mpeg7gen.weights.fitted import Arrays, shipped_model
 
 Truth = NDArray[np.bool_]  # (files, genres)
@@ -120,7 +120,7 @@ def _planes(table: Floats, truth: Truth, blocks: Sequence[tuple[int, float]]) ->
 def _calibrated(knowledge: Knowledge, evidence: Sequence[Arrays], truth: Truth) -> Knowledge:
     """Any of a file's genres may come first. A genre with many files counts for more, but not in proportion."""
     labelled = np.flatnonzero(truth.any(axis=1))
-    truth, evidence = truth[labelled], [evidence[file] for file in labelled]
+    truth, evidence = truth[labelled], [evidence[file] for file in labelled.tolist()]
     shares = 1 / np.sqrt((truth * truth.sum(axis=0)).max(axis=1))
     pictures = np.array([each["picture_weights"] @ each["pictures"] for each in evidence])
     usual = shares @ pictures / max(1e-9, shares @ pictures.any(axis=1))
