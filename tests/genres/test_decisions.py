@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mpeg7gen import weights
 from mpeg7gen.analysis.genres.decision import SURE
 from mpeg7gen.analysis.genres.signs import Signs
 from mpeg7gen.model.errors import UnusableModel
@@ -64,7 +65,12 @@ def test_an_own_vocabulary_replaces_ours(tmp_path):
 
 
 def test_a_model_of_another_kind_is_refused_before_any_master():
-    from mpeg7gen import weights
-
     with pytest.raises(UnusableModel, match="for audio, not for genres"):
         prepare(Settings(model=(("genres", f"{weights.__path__[0]}/audio.npz"),)))
+
+
+@pytest.mark.parametrize(("form", "expected"), [("talk-show", ["talk-show", "sport"]), ("drama", ["drama"])])
+def test_only_a_factual_programme_is_given_its_subject(judge, form, expected):
+    ours = judge.knowledge
+    pictures = ours.shows[ours.terms[ours.shows_of.astype(int)] == form]
+    assert terms(judge.programme_genres(evidence(said=FOOTBALL, pictures=pictures))) == expected

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -74,7 +75,7 @@ def test_colours_get_their_names():
 
 def test_rhythm_counts_changes_in_five_seconds():
     edges = [0, 1, 2, 3, 4, 20]
-    shots = [Shot(span(start, end), 1) for start, end in zip(edges, edges[1:], strict=False)]
+    shots = [Shot(span(start, end), 1) for start, end in pairwise(edges)]
     assert Structure(programme(20, shots=shots)).rhythm(Stretch([span(0, 20)])) == (1, 0.25, 0.75, 0)
 
 

@@ -12,7 +12,7 @@ from mpeg7gen.analysis.genres.knowledge import UNNAMED, Floats, Knowledge, unit
 _SAME_TERM, _SAME_LINE, _RELATED, _COVERED = 0.92, 0.74, 0.45, 0.5
 # Our other genres stay as unnamed rivals, so that a programme which fits none of the terms gets none. The terms were
 # chosen for this archive, so they are likelier; and more so than the wider genre of ours that one is a kind of.
-_RIVAL, _WIDER_RIVAL = -0.7, -3
+_RIVAL, _WIDER_RIVAL = -0.7, -4
 
 
 def adapted(ours: Knowledge, spellings: Sequence[str], terms: Floats, in_words: Floats, shown: Floats) -> Knowledge:
