@@ -1,24 +1,22 @@
 """Keeps assets on disk until they are written, so that memory does not grow with their number."""
 
 import hashlib
-import tempfile
 import threading
-import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from mpeg7gen.model.assets import BLOCK_BYTES, Asset
+from mpeg7gen.storage.nameless_file import nameless_file
 
 
 class Spool:
-    """One nameless temporary file, which goes when its last asset does, or with the process however that ends."""
+    """One nameless temporary file, which goes when its last asset does."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed by the finaliser)
+        self._file = nameless_file(self)
         self._lock = threading.Lock()
-        weakref.finalize(self, self._file.close)
 
     def add(self, stem: str, suffix: str, content: bytes) -> Asset:
         return self._add(stem, suffix, [content])

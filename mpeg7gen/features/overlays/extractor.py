@@ -1,8 +1,6 @@
 """Once a second: the edges near the top and bottom of the picture, where logos and tickers lie, and its shape."""
 
 import math
-import tempfile
-import weakref
 from array import array
 
 import cv2
@@ -11,6 +9,7 @@ from numpy.typing import NDArray
 
 from mpeg7gen.media.frame import Frame
 from mpeg7gen.media.planes import Pixels
+from mpeg7gen.storage.nameless_file import nameless_file
 
 WIDTH, HEIGHT, BAND = 256, 144, 40
 EDGE_SHAPE = 4, 2 * BAND, WIDTH  # rising and falling to the right, then downwards; the top band above the bottom one
@@ -27,8 +26,7 @@ class Glances:
     def __init__(self) -> None:
         self.times = array("d")
         self.shapes = array("f")  # the logarithm of width over height, up to a constant; NaN where it is too dark
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed by the finaliser)
-        weakref.finalize(self, self._file.close)
+        self._file = nameless_file(self)
 
     def add(self, frame: Frame) -> None:
         if self.times and frame.seconds < math.floor(self.times[-1]) + 1:

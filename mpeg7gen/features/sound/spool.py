@@ -1,12 +1,11 @@
 """Sound as the analyses hear it, kept on disk so that memory does not grow with its length."""
 
-import tempfile
 import threading
-import weakref
 
 import numpy as np
 
 from mpeg7gen.media.sound_decoder import Samples
+from mpeg7gen.storage.nameless_file import nameless_file
 
 RATE = 16_000
 STEP_SAMPLES = 512
@@ -19,9 +18,8 @@ class SampleSpool:
     """One channel in a nameless temporary file. What was never written is silence, and takes no room."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed by the finaliser)
+        self._file = nameless_file(self)
         self._lock = threading.Lock()
-        weakref.finalize(self, self._file.close)
 
     def write(self, first: int, samples: Samples) -> None:
         stored = np.rint(samples * _FULL_SCALE).clip(-32767, 32767).astype(np.int16)
