@@ -119,7 +119,8 @@ def _known_tree(folder: Path, files: int) -> tuple[object, ...]:
         real = ledger.entries["real.mp4"]
         for arrival in FolderSource(inbox).scan().arrivals:
             place = f"{output / arrival.name}.mpeg7.xml"
-            ledger.put(real._replace(name=str(arrival.name), signature=signature_of(arrival), place=place))
+            entry = real._replace(name=str(arrival.name), signature=signature_of(arrival), place=place)
+            ledger.put(entry._replace(tried=time.time()))
         ledger.save()
     return watch
 

@@ -92,7 +92,8 @@ def _checked(value: object, option: click.Option, folder: Path) -> object:
     else:
         expected, fits = "text in quotes", isinstance(value, str)
     if not fits:
-        raise click.BadParameter(f"must be {expected}, not {value!r}")
+        may_be_secret = option.metavar == "URL"
+        raise click.BadParameter(f"must be {expected}" + ("" if may_be_secret else f", not {value!r}"))
     if isinstance(option.type, Spelled):
         option.type.convert(value, None, None)  # now, so that the message names the file
         return value

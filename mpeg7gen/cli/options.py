@@ -10,6 +10,7 @@ from mpeg7gen.cli.service_options import LOG_OPTION, MACHINE_OPTIONS, WATCHER_OP
 from mpeg7gen.cli.state_option import STATE_OPTION
 from mpeg7gen.cli.value_types import Length, LocalPath, Location, ModelChoice, Pattern, Weights
 from mpeg7gen.formats.exports import EXPORTS
+from mpeg7gen.ingest.folder_source import real_path
 from mpeg7gen.ingest.job import Order
 from mpeg7gen.ingest.locations import open_destination
 from mpeg7gen.ingest.model_choices import model_choices
@@ -138,6 +139,8 @@ FETCH_OPTIONS: list[click.Parameter] = [*_MODEL_OPTIONS, _CONFIG_OPTION]
 def build_settings(options: dict[str, Any]) -> Settings:
     chosen = {field.name: options.get(field.name) for field in fields(Settings)}
     given: dict[str, Any] = {name: value for name, value in chosen.items() if value}
+    # A path is part of the fingerprint, and workers have other working folders.
+    given |= {name: real_path(given[name]) for name in ("story_rules", "genre_vocabulary") if name in given}
     settings = Settings(**given)
     select(settings)
     usable_cores()  # so that a wrong number of threads is a wrong call, and no file is blamed

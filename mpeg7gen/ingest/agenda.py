@@ -17,7 +17,7 @@ _SECOND_LOOK_SECONDS = 0.25
 class Task:
     arrival: Arrival
     names: Names
-    seen: float
+    rank: float  # the highest goes first
     not_before: float  # a look that begins after this monotonic time, and shows the file as it was, makes it ready
     ready: bool = False
 
@@ -38,7 +38,7 @@ class Agenda:
         task = self.tasks[name]
         if began >= task.not_before and not task.ready:
             task.ready = True
-            heapq.heappush(self._ready, (-task.seen, name))
+            heapq.heappush(self._ready, (-task.rank, name))
 
     def drop(self, names: Iterable[str]) -> None:
         for name in names:

@@ -10,7 +10,7 @@ from mpeg7gen.ingest.ledger import Effort, Entry, Ledger
 from mpeg7gen.ingest.ledger_file import State
 from mpeg7gen.ingest.lookout import Pace, Sight
 from mpeg7gen.ingest.naming import Names
-from mpeg7gen.ingest.outcomes import Rules, retry_seconds, signature_of
+from mpeg7gen.ingest.outcomes import Rules, rank_of, retry_seconds
 from mpeg7gen.ingest.result import Result
 from mpeg7gen.ingest.source import Arrival, Source
 from mpeg7gen.storage import is_bucket
@@ -38,7 +38,7 @@ class Clerk:
         for arrival, names in zip(sight.listing.arrivals, sight.names, strict=True):
             present.add(name := str(arrival.name))
             if entry := self.running.get(name):
-                if (entry.signature, entry.terms) != (signature_of(arrival), self._rules.terms(names)):
+                if (entry.signature, entry.terms) != (self._rules.signature(arrival), self._rules.terms(names)):
                     self._stirred.add(name)
             elif (task := self.agenda.tasks.get(name)) and task.arrival == arrival:
                 task.names = names
@@ -80,7 +80,7 @@ class Clerk:
             if not self._is_still_due(name, task.arrival, task.names):
                 continue
             known = self._ledger.entries.get(name)
-            entry = self._rules.waiting(known, task.arrival, task.names, task.seen)
+            entry = self._rules.waiting(known, task.arrival, task.names, time.time())
             is_elsewhere = known and known.state is State.RUNNING and known.watcher in self._ledger.other_watchers()
             if is_elsewhere or self.is_being_written(task.arrival) or not self._ledger.claim(entry, known):
                 self._defer(name, task, _SECONDS_WHILE_IN_USE)
@@ -113,7 +113,7 @@ class Clerk:
 
     def _is_due(self, name: str, arrival: Arrival, names: Names) -> bool:
         entry = self._ledger.entries.get(name)
-        if entry and name in self._tried and entry.signature == signature_of(arrival):
+        if entry and name in self._tried and entry.signature == self._rules.signature(arrival):
             if entry.state is State.BLOCKED or (entry.state is State.RETRYING and self._pace.once):
                 return False
         elif names.problem and entry and entry.state is State.DONE:
@@ -134,8 +134,7 @@ class Clerk:
         wait = seconds_to_settle(
             arrival, self._pace.settle, there_at_start=not self._has_scanned, appears_whole=self._appears_whole
         )
-        # What a worker elsewhere may still be running is taken up first.
-        task = Task(arrival, names, now if entry.interrupted else entry.seen, time.monotonic() + wait if wait else 0)
+        task = Task(arrival, names, rank_of(entry, now), time.monotonic() + wait if wait else 0)
         self.agenda.add(name, task)
         self.agenda.confirm(name, began)
 

@@ -1,17 +1,18 @@
 """Descriptions in a local or mounted folder."""
 
-import fcntl
 import os
 import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from mpeg7gen.formats.mpeg7 import Record
 from mpeg7gen.ingest.destination import Destination, folder_names, xml_names
-from mpeg7gen.ingest.faults import writing
+from mpeg7gen.ingest.faults import Unwritable, writing
+from mpeg7gen.ingest.held_folders import taking_turns
+from mpeg7gen.ingest.mounts import missing_mount
 from mpeg7gen.model.errors import InvalidDescription
 from mpeg7gen.storage.folder_shelf import FolderShelf
 
@@ -26,6 +27,8 @@ class FolderDestination(Destination):
 
     def prepare(self) -> None:
         with writing(self.root):
+            if (point := missing_mount(Path(self.location))) and point.is_dir() and not any(point.iterdir()):
+                raise Unwritable(self.root, f"cannot be written, as nothing is mounted at {point}")
             self.root.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryFile(dir=self.root, prefix=".", buffering=0) as trial:
                 trial.write(b"\0")
@@ -53,14 +56,10 @@ class FolderDestination(Destination):
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
-        with writing(self.root):
-            descriptor = os.open(self.root, os.O_RDONLY)
-        try:
-            with suppress(OSError):  # some network file systems cannot lock a folder
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
+        with ExitStack() as stack:
+            with writing(self.root):
+                stack.enter_context(taking_turns(self.root))
             yield
-        finally:
-            os.close(descriptor)
 
     def _shelf(self, place: str) -> FolderShelf:
         return FolderShelf(Path(place))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from mpeg7gen.ingest.audit import undescribed
+from mpeg7gen.ingest.audit import in_doubt
 from mpeg7gen.ingest.faults import InTheWay
 from mpeg7gen.ingest.file_kinds import is_named_as_media
 from mpeg7gen.ingest.ledger import Effort, Entry
@@ -47,10 +47,10 @@ def forecast(
     cores: int,
 ) -> Forecast:
     """Nothing is hashed, so a master that was only touched counts as changed if its modification time has."""
-    lost, counts, due = set(undescribed(entries.values(), rules.order)), Counter[State](), []
+    doubted, counts, due = set(in_doubt(entries.values(), rules.order)), Counter[State](), []
     for arrival, names in zip(sight.listing.arrivals, sight.names, strict=True):
         entry = entries.get(str(arrival.name))
-        if entry and entry.name not in lost and not rules.is_due(entry, arrival, names):
+        if entry and entry.name not in doubted and not rules.is_due(entry, arrival, names):
             counts[entry.state] += 1
         elif state := _state_without_analysis(arrival, source, rules, again=bool(entry and entry.again)):
             counts[state] += 1
@@ -88,7 +88,7 @@ def _state_without_analysis(arrival: Arrival, source: Source, rules: Rules, *, a
         may_be_media = is_named_as_media(arrival.name.name) or is_bucket(source.location)
         return None if may_be_media or promised_seconds(Path(arrival.location)) else State.PASSED_OVER
     changed = (record.master.size, record.master.change_marker) != (arrival.size, arrival.change_marker)
-    if "speech" in select(order.settings):
+    if order.reads_captions:
         changed |= source.captions_sha256(arrival) != record.provenance.captions_sha256
     if record.edited:
         return State.BLOCKED if changed else State.DONE

@@ -42,6 +42,10 @@ class Order:
     reprocess: bool = False  # analyse again what an older release or other settings made
     timings: bool = False
 
+    @property
+    def reads_captions(self) -> bool:
+        return "speech" in select(self.settings)
+
 
 @dataclass(frozen=True, slots=True)
 class Job:
@@ -94,6 +98,8 @@ def _refusal(job: Job, error: Exception) -> Result:
     if not expected_media and (isinstance(error, NotMedia) or arrival.size == 0):
         return Result(Verdict.PASSED_OVER)
     if isinstance(error, Mpeg7genError):
+        if isinstance(error.__cause__, OSError) and _tells_of_no_room(error.__cause__.strerror or ""):
+            return Result(Verdict.UNWRITTEN, problems=(str(error),))
         may_pass = getattr(error.__cause__, "errno", None) in _PASSING_ERRORS
         return Result(Verdict.BROKE_DOWN if may_pass else Verdict.REFUSED, problems=(str(error),))
     verdict = Verdict.UNWRITTEN if _tells_of_no_room(str(error)) else Verdict.BROKE_DOWN
@@ -105,6 +111,7 @@ def _describe(job: Job, master: MasterCopy, progress: Progress, measured: Callab
     _require_stillness(job)
     claim = claim_place(job.arrival, job.source, destination, master.sha256)
     if job.interrupted:
+        destination.prepare()  # its going may be what interrupted us
         with destination.exclusive():
             destination.tidy(claim.place)
     if job.unattended and claim.record:
@@ -176,8 +183,7 @@ def _still_fits(job: Job, place: str, record: Record, sha256: Callable[[], str])
     arrival, destination = job.arrival, job.order.destination
     if arrival.size != record.master.size:
         return False
-    wants_captions = "speech" in select(job.order.settings)
-    if wants_captions and job.source.captions_sha256(arrival) != record.provenance.captions_sha256:
+    if job.order.reads_captions and job.source.captions_sha256(arrival) != record.provenance.captions_sha256:
         return False
     # Tag editors can keep both size and modification time, so whatever was touched since we last looked is hashed.
     if arrival.change_marker == record.master.change_marker and arrival.touched_ns < destination.confirmed_ns(place):

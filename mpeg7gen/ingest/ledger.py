@@ -3,6 +3,7 @@
 A watcher works from a copy in memory, so a ledger that is damaged, deleted or on a full disk stops nothing.
 """
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
@@ -24,6 +25,7 @@ from mpeg7gen.ingest.ledger_file import (
 )
 from mpeg7gen.ingest.result import Reporter
 from mpeg7gen.model.errors import FileError
+from mpeg7gen.storage import is_bucket
 
 
 class Entry(NamedTuple):
@@ -111,11 +113,20 @@ class Ledger:
             self.entries = {entry.name: entry for entry in _select(database, self._source)}
             self.outbox = dict(database.execute("SELECT id, body FROM outbox ORDER BY rowid"))
             (self.volume,) = database.execute("SELECT volume FROM sources WHERE id = ?", [self._source_id]).fetchone()
+            self._forget_moved_sources(database)
         except _FAULTS as error:
             if not is_damage(error):
                 raise FileError(self._path, f"the ledger cannot be opened ({error})") from error
             self._discard(error)
             self.save()
+
+    def _forget_moved_sources(self, database: sqlite3.Connection) -> None:
+        """Or `status` would count a tree under its old path too, with failures that no watcher can ever clear."""
+        sources = [] if self.other_watchers() else database.execute("SELECT id, location FROM sources").fetchall()
+        for source, location in sources:
+            if location != self._source and not is_bucket(location) and not os.path.lexists(location):
+                self._statements.append(("DELETE FROM files WHERE source = ?", [source]))
+                self._statements.append(("DELETE FROM sources WHERE id = ?", [source]))
 
     def close(self) -> None:
         self._disconnect()

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 
-from mpeg7gen.ingest.held_folders import is_held
+from mpeg7gen.ingest.held_folders import is_held, taking_turns
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.storage.addresses import Address, is_bucket
 
@@ -69,7 +69,8 @@ def connect(path: Path) -> sqlite3.Connection:
     database.text_factory = lambda stored: stored.decode(errors="surrogateescape")
     try:
         if _version(database, path) < len(UPGRADES):
-            database.execute("PRAGMA journal_mode = WAL")
+            with taking_turns(path.parent):  # of two who change the mode at once, SQLite refuses one with no wait
+                database.execute("PRAGMA journal_mode = WAL")
             with transaction(database):
                 for version in range(_version(database, path), len(UPGRADES)):
                     for statement in UPGRADES[version].split(";"):

@@ -9,9 +9,12 @@ from pathlib import Path
 
 from mpeg7gen.model.errors import SettingsError
 
+MEMORY_COUNTERS = Path("/proc/vmstat")
+
 _NUMBER = r"(\d+(?:\.\d+)?)"
 _MEMORY_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _SHARE_OF_MEMORY = 0.8
+_LARGEST_SHARE = 0.9  # we must stop a job before the system does, which in a container may end the watcher too
 _LEAST_DEFAULT_MEMORY = 3 << 30  # a long master's full analysis needs half of this
 
 
@@ -51,7 +54,15 @@ def share_of_memory(workers: int) -> int:
     for file in _MEMORY_FILES:
         with suppress(OSError, ValueError):  # no control group, or its limit is "max"
             memory = min(memory, int(Path(file).read_text()))
-    return max(_LEAST_DEFAULT_MEMORY, int(memory * _SHARE_OF_MEMORY / workers))
+    return int(min(max(_LEAST_DEFAULT_MEMORY, memory * _SHARE_OF_MEMORY / workers), memory * _LARGEST_SHARE))
+
+
+def kills_for_memory() -> int | None:
+    """How many processes Linux has ended for lack of memory, in any control group. None where we are not told."""
+    with suppress(OSError):
+        if match := re.search(r"^oom_kill (\d+)$", MEMORY_COUNTERS.read_text(), re.MULTILINE):
+            return int(match[1])
+    return None
 
 
 def resident_bytes(process: int) -> int:

@@ -18,6 +18,7 @@ from mpeg7gen.model.errors import FileError
 
 _USUAL_INTERVAL_SECONDS = 30
 _INTERVAL_PER_CPU_SECOND = 300  # holds an idle watcher under 1% of a core, whatever the size of the tree
+_MOST_CPU_SECONDS_A_FILE = 1e-4
 _SHORTEST_REST_SECONDS = 0.1
 _REST_PER_CPU_SECOND = 2  # however many events come, a large tree is not scanned without rest
 _SECONDS_AFTER_A_FAULT = 5
@@ -75,10 +76,12 @@ class Lookout:
         """Until it is closed. A source that cannot be listed at the start raises `FileError`."""
         while wish := self._next_wish():
             asked, whole = wish
-            spent = time.thread_time()
+            is_first, spent = self._size is None, time.thread_time()
             sight = self.look(asked, whole=whole)
             seen(sight)
             spent = time.thread_time() - spent
+            if is_first:  # most of its time may have gone on what is done once, such as making a bucket's client
+                spent = min(spent, _MOST_CPU_SECONDS_A_FILE * (len(sight.listing.arrivals) + sight.listing.passed_over))
             rest = max(_SHORTEST_REST_SECONDS, _REST_PER_CPU_SECOND * spent)
             if sight.failed and not self._pace.once:
                 self.look_at(asked)

@@ -8,6 +8,7 @@ from pathlib import Path
 from mpeg7gen.ingest.faults import Unreachable, naming_the_file
 
 MOUNT_TABLE = Path("/etc/fstab")
+MOUNTED_TABLE = Path("/proc/self/mounts")
 
 
 def volume_of(folder: Path) -> str:
@@ -18,18 +19,28 @@ def volume_of(folder: Path) -> str:
 
 def require_mounted(folder: Path, volume: str | None = None, known_volume: str | None = None) -> None:
     """For a folder in which nothing that we look for was found."""
-    for point in _mount_points():
-        if folder.is_relative_to(point) and not os.path.ismount(point):
-            raise Unreachable(folder, f"looks empty, as nothing is mounted at {point}")
+    if point := missing_mount(folder):
+        raise Unreachable(folder, f"looks empty, as nothing is mounted at {point}")
     if known_volume not in (None, volume):
         raise Unreachable(folder, "is empty, and not the folder that was here before; is its file system mounted?")
 
 
-def _mount_points() -> list[str]:
-    points = []
+def missing_mount(folder: Path) -> Path | None:
+    """The point, at the folder or above it, where something should be mounted and is not."""
+    # Only the system's list shows a folder that is bound to another on the same disk. It also spares us from
+    # touching other shares, which may hang.
+    mounted = _mount_points(MOUNTED_TABLE)
+    for point in map(os.path.realpath, _mount_points(MOUNT_TABLE) - mounted):
+        if folder.is_relative_to(point) and point not in mounted and not os.path.ismount(point):
+            return Path(point)
+    return None
+
+
+def _mount_points(table: Path) -> set[str]:
+    points = set()
     with suppress(OSError):
-        for line in os.fsdecode(MOUNT_TABLE.read_bytes()).splitlines():
+        for line in os.fsdecode(table.read_bytes()).splitlines():
             fields = line.split()
-            if len(fields) > 1 and not fields[0].startswith("#"):
-                points.append(re.sub(r"\\([0-7]{3})", lambda escape: chr(int(escape[1], 8)), fields[1]))
-    return [os.path.realpath(point) for point in points if point.startswith("/")]
+            if len(fields) > 1 and not fields[0].startswith("#") and fields[1].startswith("/"):
+                points.add(re.sub(r"\\([0-7]{3})", lambda escape: chr(int(escape[1], 8)), fields[1]))
+    return points

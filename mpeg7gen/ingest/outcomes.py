@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from mpeg7gen.ingest.job import Order
@@ -24,9 +24,10 @@ class Rules:
     order: Order
     setup: str  # stands for the release and the settings
     limits: str = ""
+    reads_captions: bool = True
 
     def is_due(self, entry: Entry | None, arrival: Arrival, names: Names) -> bool:
-        if entry is None or entry.signature != signature_of(arrival):
+        if entry is None or entry.signature != self.signature(arrival):
             return True
         if entry.state in (State.DONE, State.INCOMPLETE):
             return entry.terms != self.terms(names) or (self.order.reprocess and entry.setup != self.setup)
@@ -34,11 +35,15 @@ class Rules:
             return entry.setup != self.setup + self.limits
         return True
 
+    def signature(self, arrival: Arrival) -> str:
+        """Captions that no job looks at are left out, so that they are news once the speech analysis is on."""
+        return signature_of(arrival if self.reads_captions or not arrival.captions else replace(arrival, captions=()))
+
     def terms(self, names: Names) -> str:
         return _digest(names.identifier, names.title, self.order.exports)
 
     def waiting(self, entry: Entry | None, arrival: Arrival, names: Names, now: float) -> Entry:
-        signature, terms = signature_of(arrival), self.terms(names)
+        signature, terms = self.signature(arrival), self.terms(names)
         if entry is None or entry.signature != signature:
             interrupted = bool(entry and entry.interrupted)
             return Entry(str(arrival.name), State.WAITING, signature, terms, "", now, interrupted=interrupted)
@@ -46,6 +51,8 @@ class Rules:
             return entry._replace(state=State.WAITING, terms=terms, seen=0, attempts=0)
         if entry.state in (State.SET_ASIDE, State.ASKED):
             return entry._replace(state=State.WAITING, terms=terms, strikes=0)
+        if entry.state is State.RUNNING:  # when its watcher ended
+            return entry._replace(state=State.WAITING, terms=terms, attempts=entry.attempts + 1)
         return entry._replace(state=State.RETRYING if entry.state is State.RETRYING else State.WAITING, terms=terms)
 
     def after(self, entry: Entry, result: Result) -> Entry:
@@ -54,7 +61,7 @@ class Rules:
         final = entry._replace(interrupted=False, again=False, setup=self.setup + self.limits)
         match result.verdict:
             case Verdict.DESCRIBED | Verdict.UPDATED | Verdict.UNCHANGED:
-                return self._published(final._replace(setup=entry.setup), result)
+                return self._published(final, result)
             case Verdict.PASSED_OVER:
                 return final._replace(state=State.PASSED_OVER)
             case Verdict.REFUSED:
@@ -74,13 +81,22 @@ class Rules:
     def _published(self, entry: Entry, result: Result) -> Entry:
         assert result.place
         assert result.publication
-        if result.verdict is Verdict.DESCRIBED or self.order.reprocess:
-            entry = entry._replace(setup=self.setup)
-        entry = entry._replace(place=in_full(result.place), strikes=0)
+        is_current = result.verdict is Verdict.DESCRIBED or self.order.reprocess
+        entry = entry._replace(setup=self.setup if is_current else "", place=in_full(result.place), strikes=0)
         if failed := result.publication.failed:
             reason = entry.reason or f"{result.place}: these analyses failed: {', '.join(failed)}"
             return entry._replace(state=State.INCOMPLETE, reason=reason)
         return entry._replace(state=State.DONE, reason="")
+
+
+def rank_of(entry: Entry, now: float) -> float:
+    """The highest goes first. A worker elsewhere may still be running what was interrupted, so that is taken up first.
+
+    If it is interrupted again and again, it may be what ends the watcher, and must not keep the others from their turn.
+    """
+    if not entry.interrupted:
+        return entry.seen
+    return now if entry.attempts < MOST_STRIKES else -entry.attempts
 
 
 def retry_seconds(attempts: int) -> float:

@@ -57,7 +57,7 @@ class Watch:
     def rules(self) -> Rules:
         limits = self.machine.limits
         chosen = "" if limits == Limits() else f" {limits.memory} {limits.time.seconds} {limits.time.times_length}"
-        return Rules(self.order, setup_of(self.order.settings), chosen)
+        return Rules(self.order, setup_of(self.order.settings), chosen, self.order.reads_captions)
 
     @property
     def ledger_path(self) -> Path:

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Protocol
 
-from mpeg7gen.ingest.audit import undescribed
+from mpeg7gen.ingest.audit import in_doubt
 from mpeg7gen.ingest.clerk import Clerk
 from mpeg7gen.ingest.conditions import Conditions
 from mpeg7gen.ingest.job import Job
@@ -142,7 +142,7 @@ class Watcher:
         destination, reopened = self._order.destination, []
         if sight.whole and not sight.failed:
             if self._known_at_start is not None:
-                reopened, self._known_at_start = undescribed(self._known_at_start, self._order), None
+                reopened, self._known_at_start = in_doubt(self._known_at_start, self._order), None
                 destination.prepare()
             with suppress(FileError):
                 reopened += [

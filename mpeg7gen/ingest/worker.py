@@ -16,7 +16,7 @@ from mpeg7gen.ingest import child
 from mpeg7gen.ingest.faults import Unwritable, writing
 from mpeg7gen.ingest.held_folders import HeldFolder
 from mpeg7gen.ingest.job import Job
-from mpeg7gen.ingest.limits import JobClock, Limits, resident_bytes, share_of_memory
+from mpeg7gen.ingest.limits import JobClock, Limits, kills_for_memory, resident_bytes, share_of_memory
 from mpeg7gen.ingest.result import Progress, Reporter, Result, Verdict
 from mpeg7gen.media.cores import THREADS_VARIABLE, usable_cores
 from mpeg7gen.model.errors import Mpeg7genError
@@ -26,7 +26,7 @@ SCRATCH_PREFIX = "mpeg7gen-job-"
 
 _SECONDS_BETWEEN_CHECKS = 0.2
 _TRIES_TO_PREPARE = 3
-_TOLD_TO_STOP = (128 + signal.SIGTERM, -signal.SIGTERM)
+_TOLD_TO_STOP = (128 + signal.SIGTERM, -signal.SIGTERM, -signal.SIGINT, -signal.SIGHUP, -signal.SIGQUIT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +99,7 @@ class Worker:
             self.close()
         running = self._child or self._start()
         clock = JobClock(self._time) if isinstance(task, Job) else None  # models may take any time to download
+        earlier_kills = kills_for_memory()
         try:
             running.connection.send(task)
             while not isinstance(message := self._hear(running, clock), Result):
@@ -113,7 +114,8 @@ class Worker:
                     clock.progressed(name, number)
         except (EOFError, OSError) as error:
             exit_code = self._exit_code(running)
-            if exit_code in _TOLD_TO_STOP:
+            had_memory = earlier_kills is not None and earlier_kills == kills_for_memory()
+            if exit_code in _TOLD_TO_STOP or (exit_code == -signal.SIGKILL and had_memory):
                 raise _Ended(Verdict.INTERRUPTED, "was interrupted") from error
             raise _Ended(Verdict.BROKE_DOWN, f"ended in a crash ({_cause_of_death(exit_code)})") from error
         if message.verdict is Verdict.BROKE_DOWN:

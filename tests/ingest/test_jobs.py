@@ -1,23 +1,32 @@
 import os
 import shutil
+import sys
+import tempfile
 import time
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import pytest
 
 from mpeg7gen.cli.console import Console
+from mpeg7gen.features.overlays.extractor import Glances
+from mpeg7gen.features.sound.spool import SampleSpool
 from mpeg7gen.ingest.agenda import seconds_to_settle
+from mpeg7gen.ingest.conditions import Conditions
 from mpeg7gen.ingest.folder_destination import FolderDestination
 from mpeg7gen.ingest.folder_source import FolderSource
 from mpeg7gen.ingest.job import Job, Order, run_job
 from mpeg7gen.ingest.limits import Limits
-from mpeg7gen.ingest.naming import Names
+from mpeg7gen.ingest.lookout import Lookout, Pace
+from mpeg7gen.ingest.naming import Names, Naming
 from mpeg7gen.ingest.result import Verdict
 from mpeg7gen.ingest.source import Kinship
 from mpeg7gen.ingest.worker import Worker
 from mpeg7gen.model.errors import Mpeg7genError
 from mpeg7gen.model.settings import Settings
+from mpeg7gen.pipeline.spool import Spool
 from tests.videos import write_shots
 
 
@@ -105,3 +114,25 @@ def test_only_files_there_at_the_start_or_in_a_bucket_get_credit_for_their_age(
     monkeypatch.setattr(time, "time", lambda: job.arrival.touched_ns / 1e9 + age)
     seconds = seconds_to_settle(job.arrival, 60, there_at_start=there_at_start, appears_whole=appears_whole)
     assert seconds == pytest.approx(wait)
+
+
+def test_what_the_first_scan_does_only_once_does_not_put_off_the_second(job, monkeypatch):
+    scans, pauses, console = [], [], Console()
+    lookout = Lookout(job.source, Naming(None, None), Pace(None, 0, once=False), Conditions(console), console)
+    monkeypatch.setattr(time, "thread_time", lambda: float(len(scans)))  # each scan costs a second
+    monkeypatch.setattr(lookout, "_scan_within", lambda seconds: pauses.append(seconds) or lookout.close())
+    lookout.run(scans.append)
+    assert pauses == [30]
+
+
+@pytest.mark.parametrize("spool", [Spool, SampleSpool, Glances])
+def test_a_spool_on_a_full_disk_goes_quietly(spool, monkeypatch):
+    if not Path("/dev/full").exists():
+        pytest.skip("needs Linux")
+    complaints = []
+    monkeypatch.setattr(sys, "unraisablehook", complaints.append)
+    monkeypatch.setattr(tempfile, "TemporaryFile", partial(open, "/dev/full", "r+b"))
+    file = (owner := spool())._file
+    file.write(b"still in the buffer")
+    del owner
+    assert (file.closed, complaints) == (True, [])

@@ -4,6 +4,9 @@ import json
 import os
 import shutil
 import sqlite3
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -11,14 +14,14 @@ from pathlib import Path
 import pytest
 
 import mpeg7gen
+from mpeg7gen.cli.options import build_settings
 from mpeg7gen.ingest import ledger_file as ledger_format
-from mpeg7gen.ingest import mounts
 from mpeg7gen.ingest.outcomes import retry_seconds
 from mpeg7gen.ingest.staleness import is_stale, setup_of
 from mpeg7gen.model.description import Failed, ModelUse, Provenance
 from mpeg7gen.model.settings import Settings
 from mpeg7gen.weights.pretrained import sha256_of
-from tests.cli.helpers import edit_title
+from tests.cli.helpers import FEW, edit_title, shot_count
 from tests.ingest.helpers import analysed, counts, ledger_file, status
 
 XML = Path("out/a.mp4.mpeg7.xml")
@@ -161,35 +164,66 @@ def test_a_dry_run_counts_and_estimates_and_writes_nothing(once, put):
     assert rows("--reprocess", "--only", "motion")["to describe"] == "3"
 
 
-def test_a_source_that_is_not_mounted_is_an_error_not_an_empty_folder(once, put, tmp_path, monkeypatch):
+def test_a_description_from_a_backup_is_checked_at_a_restart(once, put):
     put("in/a.mp4")
+    once()
+    backup = XML.read_bytes()
+    put("in/a.mp4", shots=3)
+    once()
+    time.sleep(0.05)  # file times move in steps
+    XML.write_bytes(backup)
+    assert (once().written, shot_count(XML)) == ([str(XML)], 3)
+
+
+def test_a_source_that_has_moved_is_counted_once_and_another_is_counted_too(once, put):
+    put("in/a.mp4")
+    put("second/b.mp4")
     Path("in/bad.mp4").touch()
     once()
-    Path("in").rename("share")
-    Path("in").mkdir()
-    ran = once()
-    assert (ran.status, "is its file system mounted?" in ran.err, counts()) == (1, True, {"done": 1, "failed": 1})
-    Path("in").rmdir()
-    Path("share").rename("in")
-    for file in Path("in").iterdir():
-        file.unlink()
-    assert (once().status, counts()) == (0, {"done": 1})
-
-    Path("my share/inbox").mkdir(parents=True)
-    Path("fstab").write_text(f"# shares\nnas:/video {tmp_path}/my\\040share nfs defaults 0 0\n")
-    monkeypatch.setattr(mounts, "MOUNT_TABLE", tmp_path / "fstab")
-    ran = once(source="my share/inbox", output="my share/inbox/described")
-    assert (ran.status, "nothing is mounted at" in ran.err, list(Path("my share/inbox").iterdir())) == (1, True, [])
+    once(source="second")
+    Path("in").rename("new")
+    Path("new/bad.mp4").unlink()
+    assert (once(source="new").status, counts(), analysed().count("a.mp4")) == (0, {"done": 2}, 1)
 
 
-def test_a_destination_that_is_not_mounted_is_not_filled_again(once, put, tmp_path, monkeypatch):
+def test_a_file_that_failed_to_be_reprocessed_is_not_taken_for_current(once, put):
+    put("in/crash.mp4")
+    Path("mended").touch()
+    once()
+    Path("mended").unlink()
+    assert (once(*FEW, "--reprocess").status, once(*FEW).status) == (1, 0)
+    Path("mended").touch()
+    assert once(*FEW, "--reprocess").written == ["out/crash.mp4.mpeg7.xml"]
+
+
+def test_two_spellings_of_a_file_are_the_same_settings(cli):
+    for name in ("story_rules", "genre_vocabulary"):
+        assert build_settings({name: Path("a/../ours")}) == build_settings({name: Path("ours").absolute()})
+
+
+def test_a_user_with_no_home_to_write_to_can_watch(cli, once, put, tmp_path, monkeypatch):
     put("in/a.mp4")
-    once(output="share/out")
-    shutil.rmtree("share/out")
-    Path("fstab").write_text(f"nas:/video {tmp_path}/share nfs defaults 0 0\n")
-    monkeypatch.setattr(mounts, "MOUNT_TABLE", tmp_path / "fstab")
-    ran = once(output="share/out")
-    assert (ran.status, "nothing is mounted at" in ran.err, list(Path("share").iterdir())) == (1, True, [])
+    for name in ("MPEG7GEN_STATE", "XDG_STATE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", os.devnull)
+    assert once().written == [str(XML)]
+    assert json.loads(cli("status", "-o", "out", "--json").out)["done"] == 1
+    Path(f"tmp/mpeg7gen-state-{os.getuid()}").chmod(0o777)
+    ran = once()
+    assert (ran.status, "--state" in ran.err) == (1, True)
+
+
+def test_several_can_open_a_new_ledger_at_once(tmp_path):
+    together = threading.Barrier(4, timeout=60)
+
+    def version(path):
+        together.wait()
+        with closing(ledger_format.connect(path)) as database:
+            return database.execute("PRAGMA user_version").fetchone()[0]
+
+    with ThreadPoolExecutor(4) as threads:
+        for number in range(60):
+            assert set(threads.map(version, [tmp_path / str(number)] * 4)) == {len(ledger_format.UPGRADES)}
 
 
 @pytest.mark.parametrize(("attempts", "seconds"), [(1, 5), (2, 10), (4, 40), (11, 3600), (10**6, 3600)])

@@ -10,9 +10,8 @@ from pathlib import Path
 import pytest
 
 from mpeg7gen.ingest import limits, outcomes
-from mpeg7gen.ingest.limits import JobClock, TimeLimit
 from mpeg7gen.media.cores import usable_cores
-from tests.cli.helpers import descriptions, shot_count, wait_for
+from tests.cli.helpers import FEW, descriptions, shot_count, wait_for
 from tests.ingest.helpers import analysed, begun, counts, is_alive, status
 
 on_linux = pytest.mark.skipif(not Path("/proc").exists(), reason="needs Linux")
@@ -32,15 +31,49 @@ def test_a_crash_or_a_limit_costs_one_file_and_the_child_stays_warm_otherwise(on
     assert list(Path("tmp").iterdir()) == []
 
 
-def test_a_file_that_keeps_crashing_is_set_aside_and_retry_reaches_the_running_watcher(cli, watch, put):
+def test_a_file_that_keeps_crashing_is_set_aside_and_retry_reaches_the_running_watcher(cli, once, watch, put):
     put("in/crash.mp4")
-    watcher = watch("--scan-interval", "3600")
     for attempt in range(1, outcomes.MOST_STRIKES + 1):
-        watcher.wait_for(lambda attempt=attempt: counts().get("failed") and status().troubles[0].attempts == attempt)
-        assert status().troubles[0].set_aside == (attempt == outcomes.MOST_STRIKES)
+        assert (once(*FEW).status, status().troubles[0].set_aside) == (1, attempt == outcomes.MOST_STRIKES)
+    watcher = watch("--scan-interval", "3600")
+    watcher.wait_to_say("1 of the files have failed before")
     Path("mended").touch()
     assert cli("retry", "-o", "out").written == ["crash.mp4"]
-    watcher.wait_for(lambda: watcher.outcomes() == ["broke_down"] * 3 + ["described"])
+    watcher.wait_for(lambda: watcher.outcomes() == ["described"])
+
+
+@pytest.mark.parametrize(("name", "set_aside"), [("shot.mp4", False), ("starved.mp4", True)])
+def test_a_killed_job_counts_against_its_file_only_if_memory_ran_out(once, put, monkeypatch, name, set_aside):
+    put(f"in/{name}")
+    Path("vmstat").write_text("pgfault 7\noom_kill 4\n")
+    monkeypatch.setattr(limits, "MEMORY_COUNTERS", Path("vmstat"))
+    while len(begun()) < outcomes.MOST_STRIKES:
+        assert once().status == 1
+    assert status().troubles[0].set_aside == set_aside
+    Path("mended").touch()
+    assert (once().status, len(descriptions())) == ((1, 0) if set_aside else (0, 1))
+
+
+def test_a_file_that_keeps_ending_the_watcher_loses_its_turn(watch, once, put):
+    put("in/slow.mp4")
+    put("in/x.mp4")
+    for number in range(1, outcomes.MOST_STRIKES + 1):
+        watcher = watch()
+        watcher.wait_for(lambda number=number: len(begun()) == number)
+        watcher.kill()
+        wait_for(lambda: not is_alive(begun()[-1][0]))
+    Path("mended").touch()
+    assert (once().status, analysed()) == (0, ["slow.mp4"] * 3 + ["x.mp4", "slow.mp4"])
+
+
+def test_a_destination_that_is_deleted_during_a_job_is_made_again(watch, put):
+    put("in/slow.mp4")
+    watcher = watch()
+    watcher.wait_for(analysed)
+    Path("out").rmdir()
+    Path("mended").touch()
+    watcher.wait_for(lambda: len(watcher.outcomes()) == 2)
+    assert (watcher.outcomes(), descriptions()) == (["unwritten", "described"], ["slow.mp4.mpeg7.xml"])
 
 
 @pytest.mark.parametrize("victims", ["watcher", "both", "both by SIGTERM"])
@@ -176,33 +209,3 @@ def test_logs_metrics_and_health(watch, put):
     watcher.wait_for(lambda: watcher.get("/health")[0] == 503)
     Path("away").rename("in")
     watcher.wait_for(lambda: watcher.get("/health")[0] == 200)
-
-
-def test_time_is_allowed_in_step_with_the_masters_length(monkeypatch):
-    def at(seconds):
-        monkeypatch.setattr(limits.time, "monotonic", lambda: seconds)
-        return clock
-
-    monkeypatch.setattr(limits.time, "monotonic", lambda: 0)
-    clock = JobClock(TimeLimit(100, 2))
-    at(90).progressed("downloading", 0.5)
-    assert (at(180).has_run_out(), at(191).has_run_out()) == (False, True)
-    at(1000).measured(50)
-    at(1190).progressed("scanning", 0.5)
-    assert (at(1199).has_run_out(), at(1201).has_run_out()) == (False, True)
-    at(1190).progressed("scanning", 1)  # it is longer than its header says
-    assert (at(1479).has_run_out(), at(1481).has_run_out()) == (False, True)
-
-
-def test_limits_as_users_write_them(cli):
-    assert [limits.time_limit(text) for text in ("60 + 2.5X", "3x", "90s")] == [
-        TimeLimit(60, 2.5),
-        TimeLimit(600, 3),
-        TimeLimit(90, 0),
-    ]
-    assert [limits.memory_size(text) for text in ("1.5G", "500 MB", "2GiB")] == [3 << 29, 500 << 20, 2 << 30]
-    for option, wrong in (("memory-limit", "4"), ("time-limit", "0"), ("time-limit", "1h"), ("workers", "0")):
-        assert cli("watch", ".", "-o", "out", f"--{option}", wrong).status == 2
-        Path("c.toml").write_text(f'{option} = "{wrong}"')
-        ran = cli("watch", ".", "-o", "out", "--config", "c.toml")
-        assert (ran.status, f"c.toml: {option}: " in ran.err) == (2, True)

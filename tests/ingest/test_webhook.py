@@ -92,3 +92,10 @@ def test_a_wrong_webhook_is_a_wrong_call(cli, monkeypatch, url, secret):
     monkeypatch.setenv("MPEG7GEN_WEBHOOK_SECRET", secret)
     ran = cli("watch", ".", "-o", "out", "--once", "--webhook", url)
     assert (ran.status, "--webhook" in ran.err, "private" in ran.err) == (2, True, False)
+
+
+@pytest.mark.parametrize("setting", ["webhook", "broker"])
+def test_a_mistyped_setting_does_not_show_its_url(cli, setting):
+    Path("c.toml").write_text(f'{setting} = ["http://127.0.0.1:9/t0ken"]')
+    ran = cli("watch", ".", "-o", "out", "--config", "c.toml")
+    assert (ran.status, "must be text in quotes" in ran.err, "t0ken" in ran.err) == (2, True, False)

@@ -46,12 +46,7 @@ class Offer:
     @classmethod
     def of(cls, job: Job, reply_to: str, lease: float) -> "Offer":
         order = job.order
-        settings = order.settings
-        # A worker has another working folder.
-        paths = {
-            f.name: path.absolute() for f in fields(settings) if isinstance(path := getattr(settings, f.name), Path)
-        }
-        what = (replace(settings, **paths), order.exports, order.reprocess, order.timings)  # type: ignore[arg-type]
+        what = (order.settings, order.exports, order.reprocess, order.timings)
         which = (job.arrival, job.names, job.again, job.interrupted)
         return cls(job.source.location, order.destination.location, *what, *which, reply_to, lease)
 

@@ -3,6 +3,7 @@
 import errno
 import os
 import resource
+import signal
 import sys
 import time
 from pathlib import Path
@@ -22,6 +23,10 @@ def _install():
             if name.startswith("crash"):
                 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
                 os.abort()
+            if name.startswith("starved"):  # as Linux counts it
+                Path("vmstat").write_text(f"oom_kill {os.getpid()}\n")
+            if name.startswith(("shot", "starved")):
+                os.kill(os.getpid(), signal.SIGKILL)
             hoard = b"x" * (900 << 20) if name.startswith("greedy") else b""
             while (hoard or name.startswith("slow")) and not Path("mended").exists():
                 time.sleep(0.02)
