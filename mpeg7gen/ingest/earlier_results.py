@@ -106,11 +106,10 @@ def _is_missing(name: str, description: Description) -> bool:
 
 
 def _fits(name: str, fresh: Description, earlier: Description) -> bool:
+    """Other shots or keyframes, as each release finds, are no reason to lose a result: it is laid on them."""
     if not _same_clock(fresh, earlier):
         return False
-    if "shots" in ANALYSES[name].needs and _shot_spans(fresh) != _shot_spans(earlier):
-        return False
-    if "keyframes" in ANALYSES[name].needs and _keyframe_times(fresh) != _keyframe_times(earlier):
+    if any(found(earlier.outcomes[need]) and not found(fresh.outcomes[need]) for need in ANALYSES[name].needs):
         return False
     assets = replace(fresh, **{name: getattr(earlier, name)}).assets
     return all(map(_if_present, set(assets) - set(fresh.assets)))
@@ -121,11 +120,3 @@ def _if_present(asset: Asset | None) -> Asset | None:
         return asset if asset and next(blocks_of(asset.content), b"") else None
     except OSError:
         return None
-
-
-def _shot_spans(description: Description) -> list[object]:
-    return [shot.span for shot in found(description.shots)]
-
-
-def _keyframe_times(description: Description) -> list[object]:
-    return [keyframe.time for keyframe in found(description.keyframes)]

@@ -50,14 +50,17 @@ def test_other_bytes_inherit_nothing(describe, put):
     assert mpeg7gen.read(XML).keyframes == SWITCHED_OFF
 
 
-@pytest.mark.parametrize("change", ["other shots", "lost pictures"])
-def test_a_result_that_no_longer_fits_is_dropped_with_a_message(describe, change):
+def test_a_result_that_was_built_on_other_shots_is_kept(describe):
     describe("--only", "keyframes")
-    if change == "other shots":
-        earlier = mpeg7gen.read(XML)
-        mpeg7gen.write(replace(earlier, shots=(replace(earlier.shots[0], span=Span(0, earlier.media.duration)),)), XML)
-    else:
-        shutil.rmtree("out/a.mp4.assets")
+    earlier = mpeg7gen.read(XML)
+    mpeg7gen.write(replace(earlier, shots=(replace(earlier.shots[0], span=Span(0, earlier.media.duration)),)), XML)
+    ran = describe("--only", "shots")
+    assert (ran.status, ran.err, mpeg7gen.read(XML).outcomes) == (0, "", earlier.outcomes)
+
+
+def test_a_result_whose_pictures_are_gone_is_dropped_with_a_message(describe):
+    describe("--only", "keyframes")
+    shutil.rmtree("out/a.mp4.assets")
     ran = describe("--only", "shots")
     assert (ran.status, mpeg7gen.read(XML).keyframes) == (0, SWITCHED_OFF)
     assert "the earlier result of keyframes no longer fits" in ran.err
