@@ -32,6 +32,7 @@ from mpeg7gen.model.media import Media
 from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.sound import TranscriptSource, Utterance
 from mpeg7gen.model.time import Span
+from mpeg7gen.pipeline.steps.genres import chosen_judge
 from mpeg7gen.weights.fitted import shipped_model
 
 # Their models were fitted to these same adverts and bulletins, so their findings would give the answers away.
@@ -47,6 +48,25 @@ SUBJECTS = {
     "Environment": "nature", "Government": "politics", "Health": "health", "Money": "business",
     "Politics": "politics", "Science-technology": "science", "Sports": "sport", "Weather": "weather",
 }  # fmt: skip
+VOCABULARIES = {
+    "English": {
+        "news": "Bulletin;Presenters and reporters tell the day's events",
+        "advert": "Sponsor message;Paid spots for a brand",
+        "sport": "Games and matches;People competing at a sport",
+        "music": "Live session;Musicians playing or singing",
+        "animation": "Cel and CGI;Cartoons of every kind",
+        "travel": "Far away;Holidays, landscapes and adventure abroad",
+        "": "Gardening;Growing flowers and vegetables",
+    },
+    "Italian": {
+        "news": "Notiziario;Le notizie del giorno, con conduttore e servizi",
+        "advert": "Pubblicità;Spot che promuovono un prodotto",
+        "sport": "Agonismo;Gare e partite di ogni sport",
+        "drama": "Sceneggiato;Film e serie con attori",
+        "education": "Didattica;Lezioni e programmi sulla scuola",
+        "": "Lirica;Opere liriche in teatro",
+    },
+}
 HEADER = ["", "Files", "mAP of the ranking", "mAP as written", "Given a genre", "First genre right"]
 
 
@@ -58,9 +78,7 @@ class Quiet:
 
 
 def accuracy(corpus: Path, work: Path, runs: int) -> None:
-    lay_out(corpus, work / "genres")
-    state = Path(os.environ.get("MPEG7GEN_STATE", work))
-    files = gather("genres", work / "genres", SETTINGS, state, Quiet(), re.compile(SOURCE_PATTERN))
+    files = _files(corpus, work)
     held_out = _held_out(files, lambda others: judge_of(fit([each.example for each in others])))
 
     def alone(part):
@@ -86,6 +104,20 @@ def accuracy(corpus: Path, work: Path, runs: int) -> None:
         _row("The paper's descriptors alone", _held_out(common, _learner(PAPER_BLOCKS))),
     ]
     print_table(f"Learnt under names that say nothing: {', '.join(sorted(set(map(_genre, common))))}", HEADER, rows)
+
+
+def vocabulary(corpus: Path, work: Path, runs: int) -> None:
+    files, rows = _files(corpus, work), []
+    for language, lines in VOCABULARIES.items():
+        (path := work / "own.csv").write_text("\n".join(["term;description", *lines.values()]), encoding="utf-8")
+        judge, counts = chosen_judge(Settings(genre_vocabulary=path))[0], Counter()
+        for file in files:
+            true, genres = lines.get(_genre(file), "").partition(";")[0], judge.programme_genres(file.example.evidence)
+            counts[bool(true), "nothing" if not genres else "right" if genres[0].term == true else "wrong"] += 1
+        inside = [counts[True, result] for result in ("right", "wrong", "nothing")]
+        rows.append([language, *inside, counts[False, "wrong"], counts[False, "nothing"]])
+    header = ["Vocabulary", "Right", "Wrong", "Nothing", "Outside it: given a term", "Outside it: nothing"]
+    print_table("First genres from an archive's own vocabulary", header, rows)
 
 
 def stories(corpus: Path, work: Path, runs: int) -> None:
@@ -115,6 +147,12 @@ def sound(corpus: Path, work: Path, runs: int) -> None:
         firsts = Counter(genres[0].term if genres else "nothing" for genres in found)
         rows.append([folder.name, ", ".join(f"{term} {count}" for term, count in firsts.most_common())])
     print_table("Genres of sound alone", ["Clips", "First genre"], rows)
+
+
+def _files(corpus, work):
+    lay_out(corpus, work / "genres")
+    state = Path(os.environ.get("MPEG7GEN_STATE", work))
+    return gather("genres", work / "genres", SETTINGS, state, Quiet(), re.compile(SOURCE_PATTERN))
 
 
 def _genre(file) -> str:
