@@ -4,6 +4,7 @@ import json
 import signal
 import socket
 from pathlib import Path
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -44,6 +45,20 @@ def test_it_indexes_by_itself_shares_the_index_and_leaves_nothing_behind(archive
         wait_for(lambda: not living_in(process.pid))
     assert "Traceback" not in messages()
     assert sorted(archive.folder.rglob("*")) == before
+
+
+def test_a_signal_stops_it_in_the_middle_of_a_request(archive, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with running("serve", "out", "--port", "0") as process:
+        wait_for(lambda: Path("stdout.txt").read_text().endswith("/\n"))
+        address = urlsplit(Path("stdout.txt").read_text())
+        request = b"GET /api/progress HTTP/1.1\r\nHost: localhost\r\n" + b"Padding: x\r\n" * 15_000 + b"\r\n"
+        with socket.create_connection((address.hostname, address.port)) as connection:
+            for _ in range(3):
+                connection.sendall(request)  # reading so many headers keeps the server's loop busy
+            process.terminate()
+            assert process.wait(60) == 128 + signal.SIGTERM
+    assert messages() == "mpeg7gen: stopped\n"
 
 
 def test_a_port_that_is_taken_gets_a_message(archive, cli):

@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+import threading
 from typing import NoReturn
 
 from flask import Flask
@@ -43,5 +44,9 @@ def answer_for_ever(app: Flask, listener: socket.socket, *, scheme: str) -> NoRe
         connection_limit=400,
         asyncore_use_poll=True,
     )
-    server.run()
+    # Its loop swallows any exception, so a signal must not be raised in there.
+    loop = threading.Thread(target=server.run, daemon=True)
+    loop.start()
+    while loop.is_alive():
+        loop.join(1)  # a signal that another thread took is noticed only when this one wakes
     raise Mpeg7genError("the web server has stopped")
