@@ -7,6 +7,7 @@ import { ask } from "../server.js";
 import { followingList } from "./lists.js";
 import { overview } from "./overview.js";
 import { details, downloads } from "./record.js";
+import { segmentAt } from "./segments.js";
 
 const TYPING_MILLISECONDS = 200;
 
@@ -23,11 +24,16 @@ export function panels(description, player, signal, { linkTo, words, onFound }) 
         ([start, , lang, , said]) => line(start, el("span.words", { dir: "auto", lang }, said)),
         player,
       ));
+  // A shot's first keyframe stands for it from its start.
+  const standsFrom = (time, before = -1) => {
+    const start = segmentAt(description.tracks.shots, time)?.[0];
+    return start > before ? start : time;
+  };
   const pictures = () =>
     followingList(
       "keyframes",
-      keyframes,
-      ([time, name]) => el("a", { href: linkTo(time) }, picture(key, name, el("time.badge", {}, clock(time)))),
+      keyframes.map(([time, name], index) => [standsFrom(time, keyframes[index - 1]?.[0]), time, name]),
+      ([, time, name]) => el("a", { href: linkTo(time) }, picture(key, name, el("time.badge", {}, clock(time)))),
       player,
     );
 
