@@ -70,10 +70,16 @@ def no_news(seconds: Fraction | float) -> Label:
 def blank(captions: Iterable[Caption], labels: Iterable[Label], seconds: Fraction | float, stem: Path) -> Path:
     video = stem.with_name(f"{stem.name}.mp4")
     with av.open(str(video), "w") as container:
-        stream = container.add_stream("mpeg4", rate=Fraction(1, _SECONDS_A_FRAME))
+        stream = container.add_stream("mpeg4", rate=1000)
         stream.width, stream.height = 64, 48
         frame = av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8))
-        for frame.pts in range(math.ceil(seconds / _SECONDS_A_FRAME)):
+        # At a constant rate, the captions' times would be rounded to these few frames.
+        last = round(seconds * 1000)
+        for frame.pts in (
+            *(at + at * at % 997 for at in range(0, last - 2000, _SECONDS_A_FRAME * 1000)),
+            last - 40,
+            last,
+        ):
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
     cues = (f"{_clock(start)} --> {_clock(end)}\n{text}\n" for start, end, text in captions)

@@ -40,7 +40,7 @@ IPTC_NAMES = {
     "Environment": "environment",
     "Education": "education",
 }
-_SHARPNESS = 30  # the inverse of the regression's penalty
+_SHARPNESS = 10  # the inverse of the regression's penalty
 
 
 def defined_terms() -> tuple[dict[str, str], list[tuple[str, str]]]:

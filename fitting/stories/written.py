@@ -11,7 +11,7 @@ from mpeg7gen.model.labels import Label
 from mpeg7gen.model.time import Span
 
 _LETTERS_A_SECOND = 15
-_STORIES_A_BULLETIN = 9
+_STORIES_A_BULLETIN = 3
 
 
 def passages(name: str) -> list[tuple[str, str]]:

@@ -12,6 +12,7 @@ _SMALLEST_HEAD = 0.1  # of the picture's height
 SAME_SET, _SAME_PLACE, _SAME_SIZE = 0.88, 0.1, 1.35
 _MOST_SETS = 200  # remembered at once, which keeps the work in step with the shots
 _VISITS_APART = 4  # seconds
+_SHORTEST_BULLETIN = 40  # seconds
 _LONGEST_INTERVIEW = 300  # seconds: a guest comes back for no longer
 
 
@@ -54,7 +55,7 @@ def find_anchors(programme: Programme, heads: Heads, excluded: Flags) -> Column:
         return chances
     starts, ends = seconds_of(programme.shots)
     talking = (heads.steady >= 1) & (heads.steady <= 2) & (ends - starts >= 1) & programme.likeness.pictured & ~excluded
-    needed = min(_LONGEST_INTERVIEW, 0.45 * float(programme.media.duration))
+    needed = np.clip(0.45 * float(programme.media.duration), _SHORTEST_BULLETIN, _LONGEST_INTERVIEW)
     for shots in _sets(np.flatnonzero(talking), programme.likeness.embeddings, heads):
         visits = 1 + int((starts[shots[1:]] - ends[shots[:-1]] > _VISITS_APART).sum())
         spread = ends[shots[-1]] - starts[shots[0]]

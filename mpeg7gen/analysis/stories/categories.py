@@ -86,8 +86,9 @@ def _by_tree(shot: _Shot, *, knows_anchor: bool) -> tuple[ShotCategory, float]:
         # Where no anchor is known, someone who talks at length may be one.
         is_guest = knows_anchor or (5 <= shot.seconds <= _LONGEST_SOUND_BITE and not shot.is_first)
         return ShotCategory.SPEECH, 0.65 if is_guest and shot.seconds >= 5 else 0.4
-    if not shot.faces and len(shot.lines) >= 3 and sum(line.box.area for line in shot.lines) >= 0.1:
-        return ShotCategory.TEXT, 0.7 if shot.activity <= 1 else 0.4
+    written = [line.box.area for line in shot.lines if line.is_trusted]
+    if not shot.faces and len(written) >= 3 and sum(written) >= 0.1:
+        return ShotCategory.TEXT, 0.7 if shot.activity <= 2 else 0.4
     if shot.topic == "sport" and not shot.heads:
         return ShotCategory.SPORT, 0.7 if shot.activity >= 3 else 0.5
     if shot.faces >= 2:

@@ -9,11 +9,12 @@ from itertools import pairwise
 import numpy as np
 import regex
 
+from mpeg7gen.analysis.events.coverage import Coverage, edges_of
 from mpeg7gen.analysis.stories.categories import ANCHORS
 from mpeg7gen.analysis.stories.cohesion import unit
 from mpeg7gen.analysis.stories.division import Piece
 from mpeg7gen.analysis.stories.programme import Programme
-from mpeg7gen.analysis.stories.screen import Banners
+from mpeg7gen.analysis.stories.screen import NEWS_WORD, Banners
 from mpeg7gen.analysis.stories.topics import Topics, gist, said_between
 from mpeg7gen.analysis.summary.terms import terms_of
 from mpeg7gen.analysis.summary.wording import CONFIDENT, Transcript
@@ -21,7 +22,7 @@ from mpeg7gen.model.broadcast import CategorisedShot, ShotCategory, Story, Story
 from mpeg7gen.model.sound import Utterance
 from mpeg7gen.model.time import Span, snap
 
-MAX_KEYWORDS, _ENOUGH_KEYWORDS = 8, 4
+MAX_KEYWORDS, _ENOUGH_KEYWORDS = 8, 3
 _HEADLINE_BYTES = (30, 140)
 _LEAD_SENTENCES = 6
 _POOR_PICTURES = {ShotCategory.COMMERCIAL: 0.01, ShotCategory.PROGRAMME_LOGO: 0.01, **dict.fromkeys(ANCHORS, 0.05)}
@@ -40,6 +41,7 @@ class Details:
         self._sizes = programme.sentences.sizes
         self._utterance_starts = [float(each.span.start) for each in programme.transcript]
         self._utterance_ends = [float(each.span.end) for each in programme.transcript]
+        self._said = Coverage(each.span for each in programme.transcript)
         self._shot_starts = [shot.span.start for shot in programme.shots]
 
     def stories(self, pieces: Sequence[Piece]) -> tuple[Story, ...]:
@@ -83,16 +85,13 @@ class Details:
         if not len(meanings[inside]):
             return None
         centrality = unit(meanings[inside]) @ gist(meanings[inside], self._sizes[inside])
-        doubtful = [each.span for each in said if each.confidence < CONFIDENT]
+        doubtful = Coverage(each.span for each in said if each.confidence < CONFIDENT)
         merits = {}
         for order, at in enumerate(range(inside.start, inside.stop)[:_LEAD_SENTENCES]):
-            text, middle = sentences.texts[at], (sentences.starts[at] + sentences.ends[at]) / 2
-            is_heard = not any(span.start <= middle < span.end for span in doubtful)
-            if (
-                is_heard
-                and not text.endswith(("?", "\uff1f"))
-                and len((line := _as_headline(text)).encode()) >= _HEADLINE_BYTES[0]
-            ):
+            text, line = sentences.texts[at], _as_headline(sentences.texts[at])
+            is_heard = doubtful.seconds(sentences.starts[at], sentences.ends[at]) < 0.5
+            is_statement = not text.endswith(("?", "\uff1f")) and not (text[0].islower() and not text.islower())
+            if is_heard and is_statement and len(line.encode()) >= _HEADLINE_BYTES[0]:
                 merits[line] = centrality[order] - 0.04 * order
         return max(merits, key=merits.__getitem__, default=None)
 
@@ -108,6 +107,9 @@ class Details:
             min(programme.shots[shot].span.end, span.end) - max(self._shot_starts[shot], span.start) for shot in shots
         ]
         worth *= np.clip(np.array(seconds, float), 0, 8) ** 0.25
+        worth /= np.bincount(np.array(shots) - shots[0])[np.array(shots) - shots[0]] ** 0.5
+        # An end card has no words over it.
+        worth *= 0.5 + self._said.shares(*edges_of(programme.shots[shot].span for shot in shots))
         looks = programme.likeness.embeddings[shots]
         return times[int((looks @ (worth @ looks) * worth).argmax())]
 
@@ -124,11 +126,15 @@ def _as_headline(sentence: str) -> str:
 
 
 def _keywords(said: Sequence[Utterance], headline: str | None) -> tuple[str, ...]:
-    """A short story repeats few words, so its headline's terms and the names in it are added."""
-    keywords = list(Transcript(said).keywords()[:MAX_KEYWORDS])
+    """A short story repeats few words, so its names are added, and the headline's terms if they were also said."""
+    keywords = [each for each in Transcript(said).keywords() if not NEWS_WORD.search(each)][:MAX_KEYWORDS]
     language = next((each.language for each in said if each.language), None)
     heard = [term for each in said if each.confidence >= CONFIDENT for term in terms_of(each.words, language)]
-    for term in (*terms_of(headline or "", language), *(term for term in heard if term.is_name)):
-        if len(keywords) < _ENOUGH_KEYWORDS and not any(term.key in each.lower() for each in keywords):
+    shown = list(terms_of(headline or "", language))
+    keys = {term.key for term in shown}
+    more = [term for term in heard if term.key in keys or (term.is_name and " " in term.spelling)]
+    for term in sorted(more or shown, key=lambda term: (not term.is_name, -len(term.spelling))):
+        is_new = not any(term.key in each.lower() or each.lower() in term.spelling.lower() for each in keywords)
+        if len(keywords) < _ENOUGH_KEYWORDS and is_new and not NEWS_WORD.search(term.spelling):
             keywords.append(term.spelling)
     return tuple(keywords)

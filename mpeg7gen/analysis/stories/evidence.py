@@ -21,6 +21,8 @@ from mpeg7gen.model.sound import SoundKind
 from mpeg7gen.model.time import Span
 from mpeg7gen.weights.fitted import Arrays
 
+BY_SENTENCE = ("sentences", "sentence_times", "meanings")
+
 _PLACE_SHOTS, _PLACE_SECONDS = 5, 45  # how far to look on either side of a cut
 _SAME_PLACE, _OTHER_PLACE = 0.85, 0.55  # likeness
 _COLOR_WEIGHT = 0.35
@@ -50,12 +52,16 @@ def gather_evidence(programme: Programme, banners: Banners, categories: Sequence
     }
 
 
+def without_words(evidence: Arrays) -> Arrays:
+    return evidence | {name: evidence[name][:0] for name in BY_SENTENCE}
+
+
 def _table(rows: Iterable[Sequence[float]], columns: int = 2) -> NDArray[np.float64]:
     return np.array(list(rows), float).reshape(-1, columns)
 
 
 def _is_news_mark(line: ScreenLine) -> bool:
-    return line.end - line.start >= 1 and len(line.words) <= 25 and bool(NEWS_WORD.search(line.words))
+    return line.end - line.start >= 0.9 and len(line.words) <= 25 and bool(NEWS_WORD.search(line.words))
 
 
 def _around_the_programme(programme: Programme) -> list[Span]:

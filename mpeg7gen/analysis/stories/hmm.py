@@ -5,18 +5,22 @@ from numpy.typing import NDArray
 
 from mpeg7gen.analysis.stories.moments import Moments
 from mpeg7gen.analysis.stories.programme import Column
-from mpeg7gen.analysis.stories.sights import TOGETHER
+from mpeg7gen.analysis.stories.sights import TOGETHER, within
 from mpeg7gen.analysis.stories.words import INTERLUDES, OPENINGS, State
 from mpeg7gen.weights.fitted import Arrays
 
 Table = NDArray[np.float64]  # a row for each moment, and a column for each State
 
 # The network hears the same sentences from several moments, so what it says of the kind is counted only in part.
-KIND_WEIGHT = 0.4
+KIND_WEIGHT = 0.3
 _MID_SENTENCE, _LEAST_MID_SENTENCE = 1.0, -4.0  # log-odds for each second from a sentence's start, and their floor
+_EARLY = 0.4  # log-odds a second
 _UNEXPLAINED_INTERLUDE = -0.3  # log-odds a second, where no words say what is going on
+_UNDER_A_HEADLINE = -0.2
 _CERTAIN = 12
-_PACE_ROUNDS, _USUAL_PACE_WEIGHT = 2, 3  # the usual pace counts as that many boundaries
+# The words were learnt from rolling news, with its long interviews. An edited bulletin has a story every minute or so.
+PACE_WITH_PICTURES = 2
+_PACE_ROUNDS, _USUAL_PACE_WEIGHT = 1, 4  # the usual pace counts as that many boundaries
 
 
 def state_chances(moments: Moments, model: Arrays) -> Table:
@@ -26,13 +30,19 @@ def state_chances(moments: Moments, model: Arrays) -> Table:
     aside = moments.is_aside
     emissions[aside] = -_CERTAIN
     emissions[np.ix_(aside, INTERLUDES)] = 0
-    emissions[1:][aside[:-1] & ~aside[1:], State.BACK_TO_NEWS] += 1
-    usual, pace = model["state_shares"][State.NEXT_STORY], 1.0
-    expected = usual * moments.seconds[~aside].sum() / float(model["sentence_seconds"])
+    # That there is a break or a logo is given, so it must not count against a story that runs right up to it.
+    transitions = model["transitions"]
+    emissions[1:][~aside[:-1] & aside[1:], State.INTERLUDE_OPENS] -= np.log(
+        transitions[State.NEWS, State.INTERLUDE_OPENS]
+    )
+    usual = pace = PACE_WITH_PICTURES if moments.has_pictures else 1
+    expected = (
+        model["state_shares"][State.NEXT_STORY] * moments.seconds[~aside].sum() / float(model["sentence_seconds"])
+    )
     for _ in range(_PACE_ROUNDS + 1):
         paced = emissions + np.log(pace) * (np.arange(len(State)) == State.NEXT_STORY)
-        chances = forward_backward(np.exp(paced - paced.max(axis=1, keepdims=True)), model["transitions"])
-        pace = (chances[:, State.NEXT_STORY].sum() + _USUAL_PACE_WEIGHT) / (expected + _USUAL_PACE_WEIGHT)
+        chances = forward_backward(np.exp(paced - paced.max(axis=1, keepdims=True)), transitions)
+        pace = (chances[:, State.NEXT_STORY].sum() + _USUAL_PACE_WEIGHT) / (expected + _USUAL_PACE_WEIGHT / usual)
     return chances
 
 
@@ -52,8 +62,11 @@ def forward_backward(likelihoods: Table, transitions: NDArray[np.floating]) -> T
 
 
 def interlude_odds(moments: Moments, model: Arrays) -> Column:
-    """The log-odds, from the words, that what follows each moment is no news."""
-    odds = np.where(np.isinf(moments.distances), _UNEXPLAINED_INTERLUDE * np.minimum(moments.seconds, 10), 0)
+    """The log-odds that what follows each moment is no news."""
+    is_unexplained = np.isinf(moments.distances) & (moments.has_pictures or not len(moments.reading.talk.texts))
+    odds = np.where(is_unexplained, _UNEXPLAINED_INTERLUDE * np.minimum(moments.seconds, 10), 0)
+    headlines = moments.sights.evidence["headlines"]
+    odds += _UNDER_A_HEADLINE * np.minimum(moments.seconds, 10) * within(moments.times + TOGETHER, headlines)
     if len(moments.reading.talk.texts):
         ratios = np.log(moments.reading.states / model["state_shares"])
         odds += moments.leads * KIND_WEIGHT * (ratios[:, State.INTERLUDE] - ratios[:, State.NEWS])[moments.sentences]
@@ -72,9 +85,12 @@ def _word_odds(moments: Moments, model: Arrays) -> Table:
         goes_on = [State.NEWS, State.INTERLUDE]
         opens = np.log(states[:, OPENINGS] / shares[OPENINGS])
         opens -= np.log(states[:, goes_on].sum(axis=1, keepdims=True) / shares[goes_on].sum())
+        opens[0] = 0  # there is nothing to compare the first sentence with
         late = np.maximum(0, moments.distances[heard] - TOGETHER)
         # Several cuts in one silence share what the words say.
         sharers = np.maximum(1, np.bincount(sentences, late == 0))[sentences]
-        allowance = (_MID_SENTENCE * late + np.log(sharers))[:, None]
+        # In a long one, a story is likelier to begin shortly before its first word.
+        early = np.clip(moments.reading.talk.starts[sentences] - moments.lag - moments.times[heard] - 3, 0, 10)
+        allowance = (_MID_SENTENCE * late + _EARLY * early + np.log(sharers))[:, None]
         odds[np.ix_(heard, OPENINGS)] = np.maximum(opens[sentences] - allowance, _LEAST_MID_SENTENCE)
     return odds

@@ -45,6 +45,10 @@ class Moments:
         return np.asarray(is_logo | within(self.times + 0.05, self.sights.evidence["asides"]))
 
     @property
+    def has_pictures(self) -> bool:
+        return len(self.sights.evidence["shots"]) > 1
+
+    @property
     def seconds(self) -> Column:
         return np.diff(self.times, append=self.duration)
 

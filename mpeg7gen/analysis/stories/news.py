@@ -7,14 +7,14 @@ from mpeg7gen.analysis.runs import runs
 from mpeg7gen.analysis.stories.categories import ANCHORS
 from mpeg7gen.analysis.stories.programme import Column
 from mpeg7gen.analysis.stories.sights import within
-from mpeg7gen.analysis.stories.words import ROLES, Reading
+from mpeg7gen.analysis.stories.words import ROLES, Reading, State
 from mpeg7gen.weights.fitted import Arrays
 
 # The evidence for news in each second: log-odds from the words, and what these add to them.
-NEWS_MARK, HEADLINE, ANCHOR, DOUBT = 2.0, 1.0, 0.7, -0.3
+NEWS_MARK, HEADLINE, ANCHOR, NEXT_STORY, DOUBT = 2.0, 1.0, 0.7, 0.5, -0.4
 _MARK_REACH, _ANCHOR_REACH = 30, 90  # seconds
 _LIMITS = (-2.5, 2.5)  # of a sentence's log-odds
-_ENOUGH = 6  # for a whole file
+_ENOUGH = 28  # for a whole file
 _CHANGE_OF_PROGRAMME = 150  # so a news flash in a film is no bulletin, and a light item in a bulletin does not end it
 _STEP = 10  # seconds
 
@@ -34,19 +34,20 @@ def news_signs(evidence: Arrays, reading: Reading) -> Column:
     """For each second."""
     seconds = np.arange(max(1, round(float(evidence["duration"])))) + 0.5
     anchors = evidence["shots"][np.isin(evidence["categories"], ANCHORS), :2]
-    signs = (
-        DOUBT
-        + NEWS_MARK * within(seconds, _widened(evidence["news_marks"], _MARK_REACH))
-        + HEADLINE * within(seconds, evidence["headlines"])
-        + ANCHOR * within(seconds, _widened(anchors, _ANCHOR_REACH))
-    )
+    headline, near_anchor = within(seconds, evidence["headlines"]), within(seconds, _widened(anchors, _ANCHOR_REACH))
+    signs = DOUBT + NEWS_MARK * within(seconds, _widened(evidence["news_marks"], _MARK_REACH))
+    signs += HEADLINE * headline * (1 + within(seconds, anchors)) + ANCHOR * near_anchor
     if len((talk := reading.talk).texts):
-        weights = reading.model["news_weights"]
-        odds = np.clip(reading.meanings @ weights[:-1] + weights[-1], *_LIMITS)
+        odds = np.clip(reading.news_odds, *_LIMITS)
         # Adverts interrupt every kind of programme.
-        odds[(reading.roles[:, ROLES.index("advert")] > -1) & (odds < 0)] *= 0.3
-        spoken = within(seconds, np.column_stack([talk.starts, talk.ends]))
-        signs += spoken * odds[np.maximum(0, np.searchsorted(talk.starts, seconds, "right") - 1)]
+        odds[(reading.roles[:, ROLES.index("advert")] > 0) & (odds < 0)] *= 0.3
+        # Subject after subject, each with a proper opening, is what sets a bulletin apart from other serious talk.
+        openings = talk.starts[1:][reading.states[1:, State.NEXT_STORY] >= 0.5]
+        signs += NEXT_STORY * within(seconds, _widened(np.column_stack([openings, openings]), _MARK_REACH))
+        # Many programmes have a presenter, which counts for less once we know what is said.
+        signs -= ANCHOR / 2 * near_anchor
+        said = odds[np.maximum(0, np.searchsorted(talk.starts, seconds, "right") - 1)]
+        signs += within(seconds, np.column_stack([talk.starts, talk.ends])) * said
     return np.where(within(seconds, evidence["asides"]), 0, signs)
 
 

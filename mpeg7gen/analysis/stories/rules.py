@@ -20,7 +20,7 @@ WORD_CUES = (
     *("sentence_starts", "topic_change", "sudden_topic_change", "word_change", "new_words"),
     *("opening_phrase", "closing_phrase", "teaser_follows", "advert_before", "advert_follows", "silence"),
 )
-CUES = (*WORD_CUES, "pictures", *USUAL_WEIGHTS)
+CUES = (*WORD_CUES, "transcript", "pictures", *USUAL_WEIGHTS)
 IN_SECONDS = "silence"  # all other cues run from 0 to 1
 
 _HAND_WRITTEN = 0.8  # the confidence of a rule that gives none
@@ -73,11 +73,14 @@ class Facts:
     @cached_property
     def cues(self) -> dict[str, Column]:
         moments = self._moments
-        pictures = np.full(len(moments.times), float(len(moments.sights.evidence["shots"]) > 1))
-        by_sentence = self._word_cues() if len(moments.reading.talk.texts) else dict.fromkeys(WORD_CUES, np.zeros(0))
-        return (
-            {name: at_moments(moments, by_sentence[name]) for name in WORD_CUES} | {"pictures": pictures} | moments.cues
-        )
+        has_words = len(moments.reading.talk.texts) > 0
+        by_sentence = self._word_cues() if has_words else dict.fromkeys(WORD_CUES, np.zeros(0))
+        of_the_file = {"transcript": has_words, "pictures": moments.has_pictures}
+        return {
+            **{name: at_moments(moments, by_sentence[name]) for name in WORD_CUES},
+            **{name: np.full(len(moments.times), float(holds)) for name, holds in of_the_file.items()},
+            **moments.cues,
+        }
 
     def holds(self, condition: Condition) -> Flags:
         if condition.subject in CUES:

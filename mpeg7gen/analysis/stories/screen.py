@@ -1,7 +1,7 @@
 """What a bulletin writes on the screen: headlines, names, figures and its own marks."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +16,7 @@ LOWER_THIRD, _TICKER = 0.62, 0.9  # shares of the height, from the top
 _SMALLEST, _LARGEST, _NARROWEST = 0.035, 0.16, 0.22  # a headline's height and width, in shares of the picture
 _SHORTEST_STAY, _FEWEST_LETTERS = 3.5, 8
 _FIXTURE_SECONDS, _FIXTURE_VISITS, _VISITS_APART = 420, 3, 25
-_LONGEST_NAME_STAY = 12
+_LONGEST_NAME_STAY, _LONGEST_SUBTITLE = 12, 7  # seconds
 _SAME_WORDS = 0.7
 
 _ADDRESS = regex.compile(r"www\.|https?|://|\.(?:com|org|net|html?)\b|@|©", regex.IGNORECASE)
@@ -48,13 +48,14 @@ def same_words(one: ScreenLine, other: ScreenLine) -> bool:
 
 def read_banners(lines: Sequence[ScreenLine], sentences: Sentences) -> Banners:
     constant = _constant_words(lines)
+    chained = _chained(lines)
     names, candidates, fixtures = [], [], []
     for line, company in _with_company(lines):
         if _identity(line) in constant or _in_corner(line):
             fixtures.append(line)
         elif _is_name(line, company):
             names.append(line)
-        elif _may_be_headline(line) and not _is_subtitle(line, sentences):
+        elif _may_be_headline(line) and not _is_subtitle(line, sentences, chained):
             if not any(_is_name(other, [line]) and _lies_under(line, other) for other in company):
                 candidates.append((line, company))
     headlines: list[ScreenLine] = []
@@ -126,13 +127,27 @@ def _may_be_headline(line: ScreenLine) -> bool:
     return not line.is_trusted or (letters >= _FEWEST_LETTERS and letters > 2 * sum(map(str.isdigit, line.words)))
 
 
-def _is_subtitle(line: ScreenLine, sentences: Sentences) -> bool:
-    """Subtitles are centred and brief, or repeat what is being said."""
-    if abs(line.box.left + line.box.right - 1) < 0.06 and _stay(line) < 7:
-        return True
+def _is_subtitle(line: ScreenLine, sentences: Sentences, chained: Container[ScreenLine]) -> bool:
+    """Subtitles are brief. They are centred, follow on from one another, or repeat what is being said."""
+    if _stay(line) >= _LONGEST_SUBTITLE:
+        return False
     first, stop = np.searchsorted(sentences.starts, [line.start, line.end])
     words = folded(line.words)
-    return _stay(line) < 7 and len(words) > 20 and words in folded("".join(sentences.texts[max(0, first - 1) : stop]))
+    is_said = len(words) > 20 and words in folded("".join(sentences.texts[max(0, first - 1) : stop]))
+    return is_said or line in chained or abs(line.box.left + line.box.right - 1) < 0.06
+
+
+def _chained(lines: Sequence[ScreenLine]) -> set[ScreenLine]:
+    """Brief lines that take one another's place."""
+    brief = [line for line in lines if _stay(line) < _LONGEST_SUBTITLE and line.box.top >= LOWER_THIRD]
+    return {
+        each
+        for number, line in enumerate(brief)
+        for later in brief[number + 1 : number + 9]
+        if abs(later.start - line.end) <= 1 and abs(later.box.top - line.box.top) < 0.02
+        if later.box.overlap(line.box) > 0 and not same_words(line, later)
+        for each in (line, later)
+    }
 
 
 def _lies_under(line: ScreenLine, above: ScreenLine) -> bool:
@@ -144,8 +159,12 @@ def _is_name(line: ScreenLine, company: Sequence[ScreenLine]) -> bool:
     """A person's name is shown briefly, over a smaller line that says who they are."""
     if not line.is_trusted or line.box.top < 0.4 or _stay(line) > _LONGEST_NAME_STAY or not _NAME.fullmatch(line.words):
         return False
-    has_role = any(_lies_under(other, line) and other.box.height < 1.05 * line.box.height for other in company)
-    return has_role or (line.words != line.words.upper() and line.box.top >= LOWER_THIRD)
+    under = [other for other in company if _lies_under(other, line)]
+    has_role = any(
+        other.box.height < 0.85 * line.box.height or other.words.isupper() != line.words.isupper() for other in under
+    )
+    is_in_small_letters = line.words != line.words.upper() and line.box.top >= LOWER_THIRD
+    return (has_role or is_in_small_letters) and not NEWS_WORD.search(line.words)
 
 
 def _with_other_half(line: ScreenLine, rivals: Sequence[ScreenLine]) -> ScreenLine:

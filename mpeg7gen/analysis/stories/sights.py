@@ -26,8 +26,8 @@ USUAL_WEIGHTS = {
     "new_place": 3.5,
     "place_stands_out": 1.5,
     "new_graphics": 1.5,
-    "new_headline": 2.5,
-    "headline_ends": 1.0,
+    "new_headline": 3.0,
+    "headline_ends": 1.3,
     "same_headline": -2.5,
     "logo_edge": 3.5,
     "pause": 1.5,
@@ -37,6 +37,7 @@ USUAL_WEIGHTS = {
 _HEADLINE_DELAY = 4  # seconds by which a headline may follow its story's first picture
 _LONGEST_REPORT_SHOT = 60
 _LONG_PAUSE = 2
+_RIVAL_CUTS = 4  # on either side
 
 
 def nearest(times: Column, others: Column) -> tuple[Numbers, Column]:
@@ -98,8 +99,8 @@ class Sights:
         before, after = self.categories(times)
         was_anchor, is_anchor = np.isin(before, ANCHORS), np.isin(after, ANCHORS)
         cut &= ~(was_anchor & is_anchor & (new_place == 0))  # only the picture beside the anchor has changed
-        places = np.pad(shots[:, 3], 2, "edge")
-        rivals = np.mean([places[at + step] for step in (0, 1, 3, 4)], axis=0)
+        places = np.pad(shots[:, 3], _RIVAL_CUTS, "reflect")
+        rivals = np.median([places[at + step] for step in range(2 * _RIVAL_CUTS + 1) if step != _RIVAL_CUTS], axis=0)
         from_footage = cut & ~was_anchor
         return {
             "cut": cut,
@@ -110,7 +111,7 @@ class Sights:
             "inside_anchor": ~cut & is_anchor,
             "inside_report": ~cut & ~is_anchor & (ends - starts < _LONGEST_REPORT_SHOT),
             "new_place": from_footage * new_place,
-            "place_stands_out": from_footage * np.clip(2 * (new_place - rivals), 0, 1),
+            "place_stands_out": from_footage * np.clip(3 * (new_place - rivals), 0, 1),
             "new_graphics": (from_footage & ~is_anchor) * new_graphics.clip(0),
             "logo_edge": (before == ShotCategory.PROGRAMME_LOGO) != (after == ShotCategory.PROGRAMME_LOGO),
         }

@@ -10,7 +10,7 @@ from mpeg7gen.analysis.stories.programme import Column, Vectors
 from mpeg7gen.model.broadcast import Topic
 from mpeg7gen.weights.fitted import Arrays
 
-SURE = 0.6
+SURE, _SUREST = 0.6, 0.9
 _FEWEST_BYTES, _FULL_SENTENCE = 90, 120
 _LEAD_SENTENCES = 4  # a story names its subject at once, and its later sentences count for less
 
@@ -40,7 +40,7 @@ class Topics:
         scores = gist(self._meanings[said], self._sizes[said]) @ self._model["weights"] + self._model["biases"]
         chances = np.exp(scores - scores.max())
         best = int(scores.argmax())
-        confidence = round(min(0.95, float(chances[best] / chances.sum())), 2)
+        confidence = round(min(_SUREST, float(chances[best] / chances.sum())), 2)
         uri, name = (str(self._model[column][best]) for column in ("uris", "names"))
         return Topic(uri, name, confidence) if confidence >= SURE else None
 

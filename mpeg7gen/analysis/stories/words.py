@@ -111,6 +111,11 @@ class Reading:
         return np.asarray((by_meaning + by_phrase) / 2)
 
     @property
+    def news_odds(self) -> Column:
+        """The log-odds that each sentence is from the news, and not from another kind of programme."""
+        return np.asarray(self.meanings @ self.model["news_weights"][:-1] + self.model["news_weights"][-1], float)
+
+    @property
     def inputs(self) -> Vectors:
         talk, roles = self.talk, self.roles
         silence = np.log(np.clip(talk.starts - shifted(talk.ends, -1), *_LONG_SILENCE) / _LONG_SILENCE[0])

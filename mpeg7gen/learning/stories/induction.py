@@ -11,21 +11,19 @@ from mpeg7gen.analysis.stories.rules import CUES, IN_SECONDS, Condition, Facts, 
 from mpeg7gen.learning.stories.lessons import Lesson
 
 MOST_RULES, MOST_CONDITIONS, _BEAM = 20, 4, 8
-FALSE_COST = 0.55  # of a wrong boundary, against 1 for a right one: what serves F1 when that is about 0.7
-CONDITION_COST, LEAST_GAIN = 1.0, 2.0
+FALSE_COST = 0.45  # of a wrong boundary, against 1 for a right one: what serves F1 when that is about 0.6
+CONDITION_COST, LEAST_GAIN = 0.6, 1.2
 _LEVELS, _SECONDS = np.arange(1, 10) / 10, np.array([2.0, 5, 10, 20, 60])
 _SAME_BOUNDARY = 7  # seconds
 
 
-def induce_rules(taught: Sequence[tuple[Lesson, Moments]], weights: Sequence[float]) -> list[Rule]:
-    """`weights` says how much each file's moments count."""
+def induce_rules(taught: Sequence[tuple[Lesson, Moments]]) -> list[Rule]:
     facts = [Facts(moments) for _, moments in taught]
     conditions = _conditions({name: np.concatenate([each.cues[name] for each in facts]) for name in CUES})
     holds = np.array([np.concatenate([each.holds(condition) for each in facts]) for condition in conditions])
     marks = [lesson.marks(moments.times, moments.cues["cut"]) for lesson, moments in taught]
     is_boundary, is_near = (np.concatenate(flags) for flags in zip(*marks, strict=True))
-    counts = np.repeat(weights, [len(moments.times) for _, moments in taught])
-    worth = counts * np.where(is_boundary, 1, np.where(is_near, 0, -FALSE_COST))
+    worth = np.where(is_boundary, 1, np.where(is_near, 0, -FALSE_COST))
     # With the files end to end, and well apart.
     origins = np.cumsum([0, *(moments.duration + 60 for _, moments in taught)])
     times = np.concatenate([moments.times + origin for (_, moments), origin in zip(taught, origins, strict=False)])
@@ -34,10 +32,20 @@ def induce_rules(taught: Sequence[tuple[Lesson, Moments]], weights: Sequence[flo
     while len(rules) < MOST_RULES and (chosen := _best_conditions(holds[:, is_open], worth[is_open])):
         fires = holds[list(chosen)].all(axis=0) & is_open
         confidence = (is_near[fires].sum() + 1) / (fires.sum() + 2)
-        rules.append(Rule(tuple(conditions[each] for each in chosen), round(float(confidence), 2)))
+        rules.append(Rule(tuple(conditions[each] for each in _needed(chosen, holds)), round(float(confidence), 2)))
         for time in times[fires]:
             is_open[slice(*np.searchsorted(times, [time - _SAME_BOUNDARY, time + _SAME_BOUNDARY]))] = False
     return rules
+
+
+def _needed(chosen: Sequence[int], holds: Flags) -> list[int]:
+    """Without conditions that the others imply."""
+    kept = sorted(chosen)
+    for each in chosen:
+        others = [other for other in kept if other != each]
+        if others and holds[each, holds[others].all(axis=0)].all():
+            kept = others
+    return kept
 
 
 def _conditions(cues: dict[str, Column]) -> list[Condition]:

@@ -2,7 +2,8 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from sklearn.neural_network import MLPClassifier
 
 from mpeg7gen.analysis.stories.cohesion import shifted
 from mpeg7gen.analysis.stories.programme import Flags
-from mpeg7gen.analysis.stories.words import OPENINGS, PHRASE_SLOTS, ROLES, Reading, State
+from mpeg7gen.analysis.stories.words import OPENINGS, PHRASE_SLOTS, ROLES, Reading, State, Talk
 from mpeg7gen.features.text_embedding import EMBEDDING_SIZE
 from mpeg7gen.learning.stories.lessons import Lesson
 from mpeg7gen.learning.stories.regression import regress
@@ -21,8 +22,9 @@ from mpeg7gen.weights.fitted import Arrays
 NETWORKS, HIDDEN_UNITS, EPOCHS, DECAY = 5, 24, 25, 0.3
 MEANING_SPREAD, PHRASE_SPREAD, NEWS_SPREAD, _BIAS_SPREAD = 1.0, 2.8, 1.0, 3.0
 _FOLDS = 4
+_EXCERPT_EVERY, _EXCERPT_SIZES = 16, (4, 6, 9, 14)  # sentences
 _FULL_SENTENCE = 100  # bytes
-_LONGEST_FILE = 600  # sentences: a longer one counts as no more in telling news from the rest
+_USUAL_FILE = 600  # sentences. In telling news from the rest, those of shorter files count for more.
 
 
 def blank_model(lessons: Sequence[Lesson]) -> Arrays:
@@ -82,8 +84,15 @@ def unseen_readings(lessons: Sequence[Lesson], others: Sequence[Lesson], start: 
 def fit_networks(lessons: Sequence[Lesson], readings: Sequence[Reading]) -> Arrays:
     """One for languages whose phrases are not known, and one for that whose are. With the HMM's own numbers."""
     states = np.concatenate([lesson.states for lesson in lessons])
+    parts = [
+        (part, reading.model, lesson.states[rows])
+        for lesson, reading in zip(lessons, readings, strict=True)
+        for rows, part in _whole_and_excerpts(reading.talk)
+    ]
+    # A first sentence has nothing before it, and is never asked about.
+    truth = np.concatenate([each[1:] for _, _, each in parts])
     layers = [
-        _fit_network(np.vstack([Reading(each.talk, each.model, use_phrases).inputs for each in readings]), states)
+        _fit_network(np.vstack([Reading(talk, model, use_phrases).inputs[1:] for talk, model, _ in parts]), truth)
         for use_phrases in (False, True)
     ]
     after_news = np.isin(np.arange(len(State)), [State.NEWS, State.NEXT_STORY, State.BACK_TO_NEWS])
@@ -97,6 +106,14 @@ def fit_networks(lessons: Sequence[Lesson], readings: Sequence[Reading]) -> Arra
         "state_shares": np.bincount(states, minlength=len(State)) / len(states),
         "sentence_seconds": np.array(sum(lesson.duration for lesson in lessons) / len(states)),
     }
+
+
+def _whole_and_excerpts(talk: Talk) -> Iterator[tuple[slice, Talk]]:
+    """Excerpts teach how little can be told in a short file, where a sentence has few neighbours."""
+    yield slice(None), talk
+    for first, size in zip(range(0, len(talk.texts) - _EXCERPT_EVERY, _EXCERPT_EVERY), cycle(_EXCERPT_SIZES)):
+        rows = slice(first, first + size)
+        yield rows, Talk(talk.texts[rows], talk.starts[rows], talk.ends[rows], talk.meanings[rows], talk.language)
 
 
 def _fit_network(inputs: NDArray[np.float32], states: NDArray[np.intp]) -> list[NDArray[np.float64]]:
@@ -146,7 +163,7 @@ def _role_targets(lesson: Lesson) -> list[tuple[Flags, Flags]]:
 def _news_weights(lesson: Lesson) -> NDArray[np.float64]:
     sizes, has_none = lesson.talk.sizes, lesson.is_complete and not len(lesson.news)
     counts = (lesson.in_news | has_none) * np.minimum(1, sizes / _FULL_SENTENCE)
-    return np.asarray(counts * (_LONGEST_FILE / max(len(sizes), 10)) ** 0.5)
+    return np.asarray(counts * (_USUAL_FILE / max(len(sizes), 10)) ** 0.6)
 
 
 def _meaning_table(lessons: Sequence[Lesson], model: Arrays) -> NDArray[np.float64]:

@@ -1,15 +1,18 @@
 """Fits the HMM and induces the rules. With little material it adapts the shipped model; with much, it starts afresh."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
 from mpeg7gen.analysis.stories.division import divide
+from mpeg7gen.analysis.stories.evidence import without_words
 from mpeg7gen.analysis.stories.moments import Moments, moments_of
 from mpeg7gen.analysis.stories.programme import Column
+from mpeg7gen.analysis.stories.rules import WORD_CUES, Condition
 from mpeg7gen.analysis.stories.sights import USUAL_WEIGHTS
-from mpeg7gen.analysis.stories.words import OPENINGS, Reading, State
+from mpeg7gen.analysis.stories.words import OPENINGS, Reading, State, Talk
 from mpeg7gen.learning.stories import words
 from mpeg7gen.learning.stories.induction import induce_rules
 from mpeg7gen.learning.stories.lessons import Lesson
@@ -22,7 +25,8 @@ from mpeg7gen.weights.fitted import Arrays, shipped_model
 
 FEWEST_BOUNDARIES = 5
 FRESH_BOUNDARIES = 200  # in transcripts: enough to fit the network, and to induce rules that need no others
-CUE_SPREAD = 0.7
+# How far the weights of picture and sound may move: from those set by judgement, and from the shipped ones.
+FRESH_SPREAD, ADAPTING_SPREAD = 0.3, 1.5
 _FEWEST_OF_A_STATE, _FEWEST_OTHER_FILES = 10, 10
 _RULES_HEADING = "# A story begins wherever one of these rules holds. In brackets: how often it was right in training."
 
@@ -39,7 +43,7 @@ def fit(examples: Sequence[Example]) -> Arrays:
     readings = [Reading(lesson.talk, model | unseen.get(id(lesson), {})) for lesson in bulletins]
     taught = [(each, moments_of(each.example.evidence, read)) for each, read in zip(bulletins, readings, strict=True)]
     model["cue_weights"] = _fit_cues(taught, model)
-    induced = [str(rule) for rule in induce_rules(taught, [1] * len(taught))]
+    induced = list(_rules(taught))
     kept = (
         []
         if is_fresh
@@ -55,9 +59,27 @@ def fit(examples: Sequence[Example]) -> Arrays:
 
 def predict(model: Arrays, evidence: Arrays) -> list[Label]:
     return [
-        Label("story", Span(Fraction(start), Fraction(end)), kind.value, confidence)
-        for start, end, kind, confidence in divide(evidence, model)
+        Label("story", Span(Fraction(piece.start), Fraction(piece.end)), piece.kind.value, piece.confidence)
+        for piece in divide(evidence, model)
     ]
+
+
+def _rules(taught: Sequence[tuple[Lesson, Moments]]) -> Iterator[str]:
+    """Bulletins with pictures get rules of their own, with and without their words, or captions would outvote them."""
+    pictured = [(lesson, moments) for lesson, moments in taught if moments.has_pictures]
+    mute = [(lesson, _muted(moments)) for lesson, moments in pictured if len(lesson.talk.texts)]
+    for group in (pictured + mute, [(lesson, moments) for lesson, moments in taught if not moments.has_pictures]):
+        for rule in induce_rules(group) if group else ():
+            # With pictures, words alone must not end a story in the middle of a report.
+            if all(each.subject in WORD_CUES for each in rule.conditions):
+                yield str(replace(rule, conditions=(*rule.conditions, Condition("inside_report", negated=True))))
+            else:
+                yield str(rule)
+
+
+def _muted(moments: Moments) -> Moments:
+    evidence = without_words(moments.sights.evidence)
+    return moments_of(evidence, Reading(Talk.of(evidence), moments.reading.model))
 
 
 def _without_repeats(lessons: Sequence[Lesson]) -> list[Lesson]:
@@ -103,7 +125,8 @@ def _fit_cues(taught: Sequence[tuple[Lesson, Moments]], model: Arrays) -> Column
         truths.append(is_boundary[counted])
         offsets.append(np.full(counted.sum(), np.log(pace / (1 - pace))))
     start = model.get("cue_weights", np.array(list(USUAL_WEIGHTS.values())))
-    return regress(np.vstack(tables), np.concatenate(truths), start, spread=CUE_SPREAD, offsets=np.concatenate(offsets))
+    spread = ADAPTING_SPREAD if "cue_weights" in model else FRESH_SPREAD
+    return regress(np.vstack(tables), np.concatenate(truths), start, spread=spread, offsets=np.concatenate(offsets))
 
 
 TRAINER = Trainer("story", fit, predict)
