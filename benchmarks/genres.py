@@ -98,9 +98,11 @@ def accuracy(corpus: Path, work: Path, runs: int) -> None:
 
     sources = Counter(genre for genre, _ in {(_genre(each), each.source) for each in files})
     common = [each for each in files if sources[_genre(each)] >= 3]
+    learnt, rest = _learner(BLOCK_WEIGHTS)(common), [each for each in files if sources[_genre(each)] < 3]
     rows = [
         _row("All other files", _held_out(common, _learner(BLOCK_WEIGHTS))),
         _row("Three files a genre", _held_out(common, _learner(BLOCK_WEIGHTS, most=3))),
+        _row("Files of other genres, which should get none", [(each, learnt) for each in rest]),
         _row("The paper's descriptors alone", _held_out(common, _learner(PAPER_BLOCKS))),
     ]
     print_table(f"Learnt under names that say nothing: {', '.join(sorted(set(map(_genre, common))))}", HEADER, rows)

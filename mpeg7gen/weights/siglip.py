@@ -1,8 +1,8 @@
 """Google's SigLIP, which puts pictures and English descriptions into one space, as two 8-bit ONNX graphs."""
 
 import shutil
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,6 @@ TEXT_TOKENS, END_TOKEN = 64, 1  # every text is padded to this length with this 
 
 _WEIGHTS_FILE = "model.safetensors"
 _LAYERS, _HEADS, _EPSILON = 12, 12, 1e-6
-_RUNTIME_OPERATORS = "com.microsoft"  # ONNX Runtime's own
 _BLOCK = 128  # values that share a scale
 
 Floats = NDArray[np.float32]
@@ -26,9 +25,10 @@ class _Tower:
     """Builds the graph of one of the two transformers, for one picture or text at a time."""
 
     def __init__(self, weights: Path, prefix: str) -> None:
-        self._weights, self._prefix = weights, prefix
-        self._nodes: list[Any] = []
-        self._constants: list[Any] = []
+        from mpeg7gen.weights.onnx_graph import RUNTIME, Graph
+
+        self._weights, self._prefix, self._graph = weights, prefix, Graph()
+        self.node, self._runtime_node = self._graph.node, partial(self._graph.node, domain=RUNTIME)
 
     def read(self, name: str) -> Floats:
         from safetensors import safe_open
@@ -36,23 +36,13 @@ class _Tower:
         with safe_open(self._weights, "numpy") as tensors:  # anew, so that pages read so far are let go
             return np.asarray(tensors.get_tensor(f"{self._prefix}.{name}"))
 
-    def node(self, operation: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
-        from onnx import helper, numpy_helper
-
-        names = [each if isinstance(each, str) else f"input{len(self._nodes)}_{at}" for at, each in enumerate(inputs)]
-        for name, each in zip(names, inputs, strict=True):
-            if not isinstance(each, str):
-                self._constants.append(numpy_helper.from_array(each, name))
-        self._nodes.append(helper.make_node(operation, names, [f"value{len(self._nodes)}"], **attributes))
-        return str(self._nodes[-1].output[0])
-
     def product(self, rows: str, weight: Floats, bias: Floats) -> str:
         """A few of this network's activations are huge. With one scale for all, they would drown the others."""
         blocks = weight.reshape(len(weight), -1, _BLOCK)
         scales = np.maximum(np.abs(blocks).max(axis=2), 1e-9) / 127
         steps = (np.round(blocks / scales[..., None]) + 128).astype(np.uint8)
         shape = {"K": weight.shape[1], "N": weight.shape[0], "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
-        return self.node("MatMulNBits", rows, steps, scales, "", "", bias, domain=_RUNTIME_OPERATORS, **shape)
+        return self._runtime_node("MatMulNBits", rows, steps, scales, "", "", bias, **shape)
 
     def layer(self, rows: str, name: str) -> str:
         return self.product(rows, self.read(f"{name}.weight"), self.read(f"{name}.bias"))
@@ -62,11 +52,11 @@ class _Tower:
         return self.node("LayerNormalization", rows, weight, bias, epsilon=_EPSILON)
 
     def attended(self, query: str | Floats, key: str, value: str) -> str:
-        return self.node("MultiHeadAttention", query, key, value, num_heads=_HEADS, domain=_RUNTIME_OPERATORS)
+        return self._runtime_node("MultiHeadAttention", query, key, value, num_heads=_HEADS)
 
     def fed_forward(self, rows: str, norm: str, name: str) -> str:
         widened = self.layer(self.normalised(rows, norm), f"{name}.fc1")
-        narrowed = self.layer(self.node("FastGelu", widened, domain=_RUNTIME_OPERATORS), f"{name}.fc2")
+        narrowed = self.layer(self._runtime_node("FastGelu", widened), f"{name}.fc2")
         return self.node("Add", rows, narrowed)
 
     def encoded(self, rows: str) -> str:
@@ -78,13 +68,7 @@ class _Tower:
         return rows
 
     def save(self, path: Path, takes: str, kind: type, shape: list[int], gives: str) -> None:
-        from onnx import TensorProto, helper, save
-
-        inputs = [helper.make_tensor_value_info(takes, helper.np_dtype_to_tensor_dtype(np.dtype(kind)), shape)]
-        outputs = [helper.make_tensor_value_info(gives, TensorProto.FLOAT, [1, 1, WIDTH])]
-        graph = helper.make_graph(self._nodes, self._prefix, inputs, outputs, self._constants)
-        versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_OPERATORS, 1)]
-        save(helper.make_model(graph, opset_imports=versions, ir_version=8), path)
+        self._graph.save(path, {takes: (kind, shape)}, {gives: (np.float32, [1, 1, WIDTH])})
 
 
 def _write_picture_graph(tower: _Tower, path: Path) -> None:

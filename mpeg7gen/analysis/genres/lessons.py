@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mpeg7gen.analysis.genres.knowledge import Floats, Knowledge, mean_picture
+from mpeg7gen.analysis.genres.knowledge import Floats, Knowledge, mean_picture, unit
 from mpeg7gen.analysis.genres.signs import Rhythm, Signs
 from mpeg7gen.features.color_names import COLOR_NAMING_SIZE
 from mpeg7gen.features.sound.block_patterns import PATTERNS_SIZE
@@ -31,7 +31,7 @@ class Lessons:
     centre: Floats  # of each descriptor
     planes: Floats  # (terms, descriptors)
     offsets: Floats
-    pictures: Floats  # each genre's mean picture, or zeros
+    pictures: Floats  # each genre's mean `look_of`, or zeros
     least_likeness: Floats  # to that mean, among the genre's own
     weights: Floats  # of `opinions`
 
@@ -49,12 +49,16 @@ class Lessons:
 
     def chances(self, evidence: Arrays, knowledge: Knowledge) -> Floats:
         """Of each genre on its own, since a programme may have several."""
-        known, picture = knowledge.chances(evidence), mean_picture(evidence)
-        descriptors = np.concatenate(list(descriptors_of(evidence, knowledge).values()))
-        log_odds = self.opinions(descriptors, known) @ self.weights
-        if picture.any():  # an SVM puts even what is like none of its examples on one side
-            log_odds -= _STRANGENESS * np.maximum(0, self.least_likeness - self.pictures @ picture)
+        known, blocks = knowledge.chances(evidence), descriptors_of(evidence, knowledge)
+        log_odds = self.opinions(np.concatenate(list(blocks.values())), known) @ self.weights
+        if (look := look_of(blocks)).any():  # an SVM puts even what is like none of its examples on one side
+            log_odds -= _STRANGENESS * np.maximum(0, self.least_likeness - self.pictures @ look)
         return np.asarray(0.5 + np.tanh(log_odds / 2) / 2)
+
+
+def look_of(blocks: dict[str, Floats]) -> Floats:
+    """The mean picture beside our own genres' chances, as one unit vector. Zeros without pictures."""
+    return np.nan_to_num(unit(np.concatenate([blocks["pictures"], blocks["known"]])))
 
 
 def descriptors_of(evidence: Arrays, knowledge: Knowledge) -> dict[str, Floats]:

@@ -13,8 +13,8 @@ from scipy.special import log_expit, log_softmax, logsumexp
 from sklearn.svm import LinearSVC
 
 from mpeg7gen.analysis.genres.decision import judge_of
-from mpeg7gen.analysis.genres.knowledge import Floats, Knowledge, mean_picture, unit
-from mpeg7gen.analysis.genres.lessons import PREFIX, Lessons, descriptors_of
+from mpeg7gen.analysis.genres.knowledge import Floats, Knowledge, unit
+from mpeg7gen.analysis.genres.lessons import PREFIX, Lessons, descriptors_of, look_of
 from mpeg7gen.learning.trainers import Example, Trainer
 from mpeg7gen.model.errors import TooFewExamples
 from mpeg7gen.model.labels import Label
@@ -72,7 +72,7 @@ def learn(
     blocks = [descriptors_of(each, knowledge) for each in evidence]
     table = np.array([np.concatenate(list(each.values())) for each in blocks])
     weights = [(len(values), block_weights.get(name, 0)) for name, values in blocks[0].items()]
-    pictures = np.array([mean_picture(each) for each in evidence])
+    pictures = np.array([look_of(each) for each in blocks])
     named = {plain(name): genre for name, genre in zip(knowledge.names, knowledge.names_of, strict=True)}
     ours = np.array([named.get(plain(term), -1) if "known" in block_weights else -1 for term in terms], np.float32)
 
