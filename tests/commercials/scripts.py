@@ -13,7 +13,15 @@ from tests.videos import shot_pictures
 RATE = 10
 
 SLOW = {"cut_rate": -0.9, "long_shot": 0.6, "speech": 1, "returns": 1}
-FAST = {"cut_rate": 0.5, "long_shot": 0, "speech_over_music": 1, "bright": 1, "varied_light": 1, "louder": 0.5}
+FAST = {
+    "offers": 0,
+    "cut_rate": 0.5,
+    "long_shot": 0,
+    "speech_over_music": 1,
+    "bright": 1,
+    "varied_light": 1,
+    "louder": 0.5,
+}
 SPOT = FAST | {"cards": 1, "returns": -1}
 SPLICE = {"new_look": 1, "hush": 0.6, "ambience_change": 0.6, "card_ends": 1}
 CUT = {"new_look": -0.5, "hush": -0.3, "ambience_change": -0.2}

@@ -38,6 +38,10 @@ def test_fast_cutting_to_music_is_no_break(parts):
     assert breaks_in(parts) == ()
 
 
+def test_a_title_between_two_splices_is_no_break():
+    assert breaks_in([(300, SLOW), (10, {"cards": 1, "cut_rate": -0.7}), (300, SLOW)]) == ()
+
+
 def test_breaks_hours_apart():
     parts = [(3000, SLOW), (30, SPOT), (30, SPOT), (5000, SLOW), (30, SPOT), (30, SPOT), (3000, SLOW)]
     assert times_of(breaks_in(parts)) == [(3000, 3060), (8060, 8120)]

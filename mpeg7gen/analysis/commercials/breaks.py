@@ -5,14 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from mpeg7gen.analysis.commercials.decoding import Trellis, decode
-from mpeg7gen.analysis.commercials.odds import join_odds, second_odds
+from mpeg7gen.analysis.commercials.decoding import LONGEST_ALONE, Trellis, decode
+from mpeg7gen.analysis.commercials.odds import closing_odds, join_odds, second_odds, word_signs
 from mpeg7gen.analysis.events.coverage import Coverage
 from mpeg7gen.model.broadcast import Break, Spot
 from mpeg7gen.model.time import Span, snap
 from mpeg7gen.weights.fitted import Arrays
 
 _MARKED_SECOND, _MARKED_JOIN = 2.0, 8.0  # log-odds that no other sign can outweigh
+_SECONDS_A_FULL_VOTE = 4  # where no join can help: without pictures, and in a file as short as one spot
 _SUREST, _MARKED_CONFIDENCE = 0.97, 0.99
 _LEAST_SPOT_CONFIDENCE = 0.3
 
@@ -26,18 +27,26 @@ def find_breaks(model: Arrays, evidence: Arrays, tick: Fraction) -> tuple[Break,
             runs[-1] += edges[1:]
         else:
             runs.append(edges)
-    return tuple(_break(trellis, edges, marked, tick) for edges in runs)
+    # Joins alone make no break: films too have passages between two fades to black.
+    likely = (edges for edges in runs if trellis.gains[edges[-1]] > trellis.gains[edges[0]])
+    return tuple(_break(trellis, edges, marked, tick) for edges in likely)
 
 
 def trellis_of(model: Arrays, evidence: Arrays, marked: Coverage) -> Trellis:
-    spans, odds = evidence["joins"], second_odds(model, evidence) / model["seconds_a_vote"]
+    evidence = evidence | word_signs(model["word_probe"], evidence)
+    spans, odds = evidence["joins"], second_odds(model, evidence)
+    # Titles and highlights look as a break does for as long as they last, so the joins must have a say in its edges.
+    # Only the words of an advert raise that ceiling.
+    most = model["most_odds"] + np.nan_to_num(evidence["words"]).clip(0, 2)
+    held_back = evidence["pictured"] & (spans[-1, 1] > LONGEST_ALONE)
+    odds = np.where(held_back, np.minimum(odds, most) / model["seconds_a_vote"], odds / _SECONDS_A_FULL_VOTE)
     times, seconds = spans.mean(axis=1), np.arange(len(odds) + 1)
     odds = np.maximum(odds, 0, where=marked.seconds(seconds[:-1], seconds[1:]) > 0.5, out=odds)
     gains = np.interp(times, seconds, np.append(0, odds.cumsum())) + _MARKED_SECOND * marked.seconds(0, times)
     joins = join_odds(model, evidence)
     for mark in evidence["marked"].ravel():
         joins[np.maximum(spans[:, 0] - mark, mark - spans[:, 1]).argmin()] = _MARKED_JOIN
-    joins[[0, -1]] = 0
+    joins[[0, -1]] = 0, closing_odds(model, evidence)
     mixture, break_odds = model["programme_mixture"].astype(float), float(model["break_odds"])
     return Trellis(spans, evidence["joins_seen"], gains, joins, mixture, break_odds, bool(model["join_weights"].any()))
 

@@ -18,11 +18,14 @@ from mpeg7gen.analysis.commercials.durations import (
 )
 from mpeg7gen.analysis.events.coverage import Column, Flags
 
+LONGEST_ALONE = 65  # seconds
+
 _CELL = 2.0  # seconds between joins, which turn a density into a chance
 _SHORTEST_SPOT, _SHORTEST_PROGRAMME = 3.0, 8.0
 _STARTS_IN_A_BREAK = -2.0
 # In place of the log-chance of a spot's length, where that cannot be measured.
 _BEGUN_BEFORE, _UNFINISHED, _UNSEEN_SPOT = -2.0, -0.5, -1.5
+_ALONE = -3.0, -1.0  # the least and most for the length of a file that is one spot
 _BEYOND_THE_LONGEST = -8.0  # for a break to run straight on into another, as on a reel of spots
 _LENGTH_STEP = 0.02
 _LENGTHS = np.arange(0, LONGEST_SPOT + 0.1, _LENGTH_STEP)
@@ -52,7 +55,11 @@ class Trellis:
             return np.zeros(len(firsts))
         odds = _LENGTH_ODDS.take(np.rint(seconds / _LENGTH_STEP).astype(int), mode="clip")
         odds = np.where(self.seen[firsts] & self.seen[last], odds, _UNSEEN_SPOT)
-        cut_off = (firsts == 0) != (last == len(self.spans) - 1)  # a file that is one spot was cut to its length
+        is_last = last == len(self.spans) - 1
+        if is_last and self.times[-1] <= LONGEST_ALONE:
+            # So short a file may well be one spot, cut to its length. It pays nothing for being a break.
+            odds = np.where(firsts == 0, odds.clip(*_ALONE) - _STARTS_IN_A_BREAK - self.break_odds, odds)
+        cut_off = (firsts == 0) != is_last
         at_least = np.where(firsts == 0, _BEGUN_BEFORE, _UNFINISHED) - np.maximum(seconds - 20, 0) / 12
         return np.where(cut_off, np.maximum(odds, at_least), odds)
 

@@ -16,7 +16,7 @@ SHORTEST_BREAK, LONGEST_BREAK, LONGEST_SPOT = 9.0, 600.0, 125.0
 
 _STANDARD = {5: 0.02, 10: 0.09, 15: 0.17, 20: 0.12, 25: 0.03, 30: 0.3, 40: 0.03, 45: 0.02, 60: 0.04}
 _OTHERS, _OTHERS_MEAN = 1 - sum(_STANDARD.values()), 30
-# A spot is cut to the frame, or nearly, or keeps a little more: the share of each, its excess and its spread in seconds.
+# A spot is cut to the frame, or nearly, or keeps a little more: for each, the share, excess and spread in seconds.
 _FITS = (0.45, 0.0, 0.07), (0.25, 0.0, 0.35), (0.3, 1.1, 0.9)
 
 

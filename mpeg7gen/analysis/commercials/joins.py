@@ -61,6 +61,7 @@ def join_signs(recording: Recording, joins: Joins) -> dict[str, Column]:
         "graphics_change": np.interp(_change(graphics, joins, 3), (0.3, 0.8), (0, 1)),
         "shape_change": np.minimum(_change(shapes, joins, 2), _change(shapes, joins, 6)) > OTHER_SHAPE,
         "new_look": _new_look(recording, joins.times),
+        "comes_to_rest": _comes_to_rest(recording, starts),
     }
     if recording.texts is not None:
         cards = Coverage(text.span for text in recording.texts if is_card(text, recording.size))
@@ -75,6 +76,17 @@ def _change(values: Column, joins: Joins, seconds: int) -> Column:
     starts, ends = np.ceil(joins.spans.T - 0.01).astype(int)
     return np.nan_to_num(
         abs(mean_between(values, starts - seconds, starts) - mean_between(values, ends, ends + seconds))
+    )
+
+
+def _comes_to_rest(recording: Recording, times: Column) -> Column:
+    """After fast cutting, a spot holds its last picture."""
+    colors = recording.appearance.colors
+    frames = (recording.frame_edges.searchsorted(times - seconds) for seconds in (1.0, 0.3))
+    earlier, later = (colors.take(each, axis=0, mode="clip").astype(float) for each in frames)
+    cuts = recording.cuts.searchsorted(times - 1) - recording.cuts.searchsorted(times - _NEARBY)
+    return np.asarray(
+        np.interp(abs(later - earlier).mean(axis=1), (0.7, 2.5), (1, 0)) * np.interp(cuts, (2, 6), (0, 1))
     )
 
 

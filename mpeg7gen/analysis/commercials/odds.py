@@ -28,7 +28,7 @@ MODALITIES = {
     "cues": {"tape_cue": -4.0},
 }
 IN_THE_PAPER = "pace", "blanks", "text", "sound", "colour"
-WITH_A_BIAS = "pace", "text", "sound", "colour", "looks"  # the others are silent when their signs are 0
+WITH_A_BIAS = "pace", "text", "sound", "colour"  # the others are silent when their signs are 0
 # Music videos, action and montage have these too, so together they may speak for a break only so far.
 STYLE = "pace", "sound", "colour", "loudness"
 
@@ -38,12 +38,14 @@ JOIN_SIGNS = {
     "shape_change": 1.5,
     "new_look": 1.5,
     "card_ends": 1.5,
+    "comes_to_rest": 1.2,
     "hush": 1.5,
     "voice_runs_on": -1.5,
     "level_jump": 0.5,
     "ambience_change": 1.0,
     "layout_change": 3.0,
 }
+CLOSING_SIGNS = "card_ends", "comes_to_rest"  # those that the end of a file can show
 
 SUREST = 3.5  # the log-odds that one modality can give
 _JOIN_RANGE = -3.0, 5.0
@@ -73,10 +75,17 @@ def modality_odds(model: Arrays, evidence: Arrays) -> NDArray[np.float64]:
 
 
 def second_odds(model: Arrays, evidence: Arrays) -> Column:
-    weighed = modality_odds(model, evidence | word_signs(model["word_probe"], evidence)) * model["fusion"][:-1]
+    """The evidence must hold the `word_signs`."""
+    weighed = modality_odds(model, evidence) * model["fusion"][:-1]
     is_style = np.isin(list(MODALITIES), STYLE)
     style = np.minimum(weighed[:, is_style].sum(axis=1), model["most_style"])
     return np.asarray(style + weighed[:, ~is_style].sum(axis=1) + model["fusion"][-1])
+
+
+def closing_odds(model: Arrays, evidence: Arrays) -> float:
+    """How much the recording ends as a spot does."""
+    signs = sign_table(JOIN_SIGNS, evidence, len(evidence["joins"]))[-1, :-1] * model["join_weights"][:-1]
+    return float(signs[np.isin(list(JOIN_SIGNS), CLOSING_SIGNS)].sum())
 
 
 def join_odds(model: Arrays, evidence: Arrays) -> Column:

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mpeg7gen.analysis.commercials.recording import Recording, around
 from mpeg7gen.analysis.events.coverage import Column
@@ -115,14 +116,16 @@ def _looks(recording: Recording) -> dict[str, Column]:
         near = slice(*starts.searchsorted((starts[shot] - _WITHIN_A_PROGRAMME, starts[shot] + _WITHIN_A_PROGRAMME)))
         apart = np.maximum(starts[near] - ends[shot], starts[shot] - ends[near]) > _BEYOND_A_SPOT
         others = near.start + np.flatnonzero(apart & likeness.pictured[near])
-        alike = vectors[near] @ vectors[shot]
-        alike = alike[others - near.start]
+        alike = (vectors[near] @ vectors[shot])[others - near.start]
         if (ends - starts)[others].sum() >= _BEYOND_A_SPOT and not _is_repeat(recording, shot, others[alike > _ALIKE]):
             returns[shot] = np.interp(alike.max(), (_UNLIKE, _ALIKE), (-1, 1))
-    return {"returns": around(returns[recording.shots_at(recording.seconds)], 7)}
+    returns = returns[recording.shots_at(recording.seconds)]
+    # Where little ever returns, as in a documentary, being new says less.
+    usual = np.minimum(around(returns, 2 * _WITHIN_A_PROGRAMME), 0)
+    return {"returns": around(returns, 7) - 0.7 * usual}
 
 
-def _is_repeat(recording: Recording, shot: int, others: np.typing.NDArray[np.intp]) -> bool:
+def _is_repeat(recording: Recording, shot: int, others: NDArray[np.intp]) -> bool:
     """A spot that is shown twice has the same shots, as long and in the same order."""
     assert recording.likeness
     (starts, ends), vectors = recording.shot_edges, recording.likeness.embeddings

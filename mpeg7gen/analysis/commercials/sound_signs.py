@@ -18,7 +18,8 @@ _CLASSES = {
     "quiet": {SoundKind.SILENCE, SoundKind.QUIET_MUSIC},
 }
 _SHORTEST_GAP, _LONGEST_GAP = 25, 420  # seconds without captions
-_BESIDE_A_GAP, _UNBROKEN = 60, 0.85  # for so many seconds on either side, captions cover this share
+_THIN = 0.45  # the share of the time that stray captions in a break may cover
+_BESIDE_A_GAP, _UNBROKEN = 120, 0.75  # for so many seconds on either side, they are dense for this share
 
 
 def sound_signs(recording: Recording) -> dict[str, Column]:
@@ -53,9 +54,9 @@ def _fewer_channels(recording: Recording, sound: Sound) -> Column:
 
 
 def _uncaptioned(recording: Recording) -> Column:
-    """Live captions run without a pause, and stop for the breaks. Where there is sound, somebody must still speak."""
+    """Live captions run without a pause, and thin out in breaks. Where there is sound, somebody must still speak."""
     captions = (each.span for each in recording.speech if each.source is not TranscriptSource.RECOGNITION)
-    captioned = np.nan_to_num(around(recording.covered(captions), 3)) > 0
+    captioned = around(recording.covered(captions), WINDOW) > _THIN
     sound, gaps = recording.sound, np.zeros(len(captioned))
     heard = sound and (sound.level > INAUDIBLE).any()
     spoken = recording.covered(each.span for each in sound.segments if each.kind in SPOKEN) if sound else gaps

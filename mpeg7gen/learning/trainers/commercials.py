@@ -25,8 +25,10 @@ from mpeg7gen.model.labels import Label
 from mpeg7gen.model.time import MILLISECOND
 from mpeg7gen.weights.fitted import Arrays, is_shipped, shipped_model
 
-DECODING = {"seconds_a_vote": 5.0, "most_style": 1.0, "break_odds": -2.0}
+# Chosen on the corpus; a few recordings could not tell better.
+DECODING = {"seconds_a_vote": 12.0, "most_odds": 1.4, "most_style": 1.0, "break_odds": 2.0}
 
+_KIND = "commercial"
 _SECONDS_AN_EXAMPLE = 30  # neighbouring seconds say the same
 _MOST_EXAMPLES_A_FILE = 20  # of each class, so that one long recording does not decide alone
 _FUSION, _FUSION_BIAS = 0.7, -0.7
@@ -39,7 +41,7 @@ Table = NDArray[np.float64]
 
 
 def fit(examples: Sequence[Example]) -> Arrays:
-    truths = [_in_break(each, np.arange(len(each.evidence["pictured"])) + 0.5) for each in examples]
+    truths = [_in_break(each, np.arange(0.5, len(each.evidence["pictured"]), dtype=np.float64)) for each in examples]
     if not any(truth.any() for truth in truths) or all(truth.all() for truth in truths):
         raise TooFewExamples("the recordings must hold both breaks and programme")
     model: Arrays = {name: np.array(value) for name, value in DECODING.items()}
@@ -62,7 +64,7 @@ def fit(examples: Sequence[Example]) -> Arrays:
 
 
 def predict(model: Arrays, evidence: Arrays) -> list[Label]:
-    return [Label("commercial", each.span, "", each.confidence) for each in find_breaks(model, evidence, MILLISECOND)]
+    return [Label(_KIND, each.span, "", each.confidence) for each in find_breaks(model, evidence, MILLISECOND)]
 
 
 def _in_break(example: Example, times: Column) -> NDArray[np.bool_]:
@@ -82,7 +84,7 @@ def _seconds(
 
 
 def _capped(truth: NDArray[np.bool_], each: float, most: float) -> Column:
-    return np.minimum(each, most / np.where(truth, truth.sum(), (~truth).sum()))
+    return np.asarray(np.minimum(each, most / np.where(truth, truth.sum(), (~truth).sum())))
 
 
 def _adjusted(
@@ -162,4 +164,4 @@ def _programme_mixture(examples: Sequence[Example]) -> Column:
     return shares
 
 
-TRAINER = Trainer("commercial", fit, predict)
+TRAINER = Trainer(_KIND, fit, predict)
