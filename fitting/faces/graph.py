@@ -2,13 +2,15 @@
 
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from onnx import NodeProto, TensorProto, helper, numpy_helper, save
+from onnx import TensorProto
 
-from mpeg7gen.features.faces.network import SHIPPED_GRAPH, STAGES, STRIDES, Network
+from mpeg7gen.features.faces.network import OUTPUTS, SHIPPED_GRAPH, STAGES, STRIDES, Network
 from mpeg7gen.weights.fitted import Arrays, shipped_model
+from mpeg7gen.weights.onnx_graph import Graph
+
+DOUBLING = np.array([1, 1, 2, 2], np.float32)
 
 
 def network_of(arrays: Arrays) -> Network:
@@ -18,15 +20,13 @@ def network_of(arrays: Arrays) -> Network:
 
 
 def write_graph(arrays: Arrays, path: Path) -> None:
-    nodes: list[NodeProto] = []
-
-    def add(operator: str, *inputs: str, **attributes: Any) -> str:
-        nodes.append(helper.make_node(operator, inputs, [output := f"{len(nodes)}"], **attributes))
-        return output
+    graph = Graph()
+    add = graph.node
 
     def convolve(state: str, name: str, stride: int = 1, groups: int = 1) -> str:
-        padding = [arrays[f"{name}.weight"].shape[-1] // 2] * 4
-        return add("Conv", state, f"{name}.weight", f"{name}.bias", pads=padding, strides=[stride] * 2, group=groups)
+        weight, bias = arrays[f"{name}.weight"], arrays[f"{name}.bias"]
+        padding = [weight.shape[-1] // 2] * 4
+        return add("Conv", state, weight, bias, pads=padding, strides=[stride] * 2, group=groups)
 
     def unit(state: str, name: str) -> str:
         return convolve(convolve(state, f"{name}.mix"), f"{name}.spread", groups=len(arrays[f"{name}.spread.bias"]))
@@ -45,21 +45,16 @@ def write_graph(arrays: Arrays, path: Path) -> None:
         finer = stages.pop()
         if outputs:
             doubled = add(
-                "Resize", state, "", "doubling", coordinate_transformation_mode="asymmetric", nearest_mode="floor"
+                "Resize", state, "", DOUBLING, coordinate_transformation_mode="asymmetric", nearest_mode="floor"
             )
             finer = add("Add", finer, doubled)
         state = add("Relu", unit(finer, f"necks.{level}"))
         outputs.insert(0, unit(state, f"heads.{level}"))
 
-    constants = {**arrays, "doubling": np.array([1, 1, 2, 2], np.float32)}
-    graph = helper.make_graph(
-        nodes,
-        "faces",
-        [helper.make_tensor_value_info("pictures", TensorProto.UINT8, ["pictures", "height", "width", 3])],
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
-        [numpy_helper.from_array(array, name) for name, array in constants.items()],
+    takes = {"pictures": (np.uint8, ["pictures", "height", "width", 3])}
+    graph.save(
+        path, takes, {name: (np.float32, ["pictures", OUTPUTS, f"{name} down", f"{name} across"]) for name in outputs}
     )
-    save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8), path)
 
 
 if __name__ == "__main__":

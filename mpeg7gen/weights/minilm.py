@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +17,6 @@ MAX_TOKENS = 128  # the longest text that it was trained on
 
 _PIECES_FILE, _TABLE_FILE, _WEIGHTS_FILE = "sentencepiece.bpe.model", "tokens.npy", "model.safetensors"
 _START, _END, _UNKNOWN = 0, 2, 3
-_RUNTIME_OPERATORS = "com.microsoft"  # ONNX Runtime's own
 _ROWS_AT_ONCE = 10_000
 _LARGEST_WEIGHT = 63  # without VNNI, an x86 processor adds pairs of products in 16 bits, which 127 would overflow
 
@@ -78,56 +76,42 @@ def _quantise(rows: Floats, largest: int) -> tuple[NDArray[np.int8], Floats]:
 
 def _write_graph(read: Callable[[str], Floats], config: dict[str, int], path: Path) -> None:
     """BERT for one text: from `tokens` (tokens, width) to the sum of the last layer's rows."""
-    from onnx import NodeProto, TensorProto, helper, numpy_helper, save
+    from mpeg7gen.weights.onnx_graph import RUNTIME, Graph
 
-    width, heads = config["hidden_size"], config["num_attention_heads"]
-    nodes: list[NodeProto] = []
-    constants: list[TensorProto] = []
-
-    def constant(values: NDArray[Any]) -> str:
-        constants.append(numpy_helper.from_array(values, f"constant{len(constants)}"))
-        return constants[-1].name
-
-    def node(operation: str, *inputs: str, **attributes: Any) -> str:
-        nodes.append(helper.make_node(operation, inputs, [f"value{len(nodes)}"], **attributes))
-        return str(nodes[-1].output[0])
+    width, heads, graph = config["hidden_size"], config["num_attention_heads"], Graph()
+    node = graph.node
 
     def linear(source: str, *names: str) -> str:
         weight, bias = (np.concatenate([read(f"{name}.{part}") for name in names]) for part in ("weight", "bias"))
         steps, scale = _quantise(weight, _LARGEST_WEIGHT)
-        inputs = constant(steps.T), constant(scale), constant(np.zeros(len(scale), np.int8)), constant(bias)
-        return node("DynamicQuantizeMatMul", source, *inputs, domain=_RUNTIME_OPERATORS)
+        inputs = steps.T, scale, np.zeros(len(scale), np.int8), bias
+        return node("DynamicQuantizeMatMul", source, *inputs, domain=RUNTIME)
 
     def normalise(source: str, addend: str, name: str) -> str:
-        parameters = (constant(read(f"{name}.LayerNorm.{part}")) for part in ("weight", "bias"))
+        parameters = (read(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
         return node("LayerNormalization", node("Add", source, addend), *parameters, epsilon=config["layer_norm_eps"])
 
     def attend(source: str, name: str) -> str:
         fused = linear(source, *(f"{name}.{part}" for part in ("query", "key", "value")))
-        split = node("Reshape", fused, constant(np.array([-1, 3, heads, width // heads])))
+        split = node("Reshape", fused, np.array([-1, 3, heads, width // heads]))
         query, key, value = (
-            node("Transpose", node("Gather", split, constant(np.array(part)), axis=1), perm=order)
+            node("Transpose", node("Gather", split, np.array(part), axis=1), perm=order)
             for part, order in enumerate(([1, 0, 2], [1, 2, 0], [1, 0, 2]))
         )
-        scores = node("Mul", node("MatMul", query, key), constant(np.array((width // heads) ** -0.5, np.float32)))
+        scores = node("Mul", node("MatMul", query, key), np.array((width // heads) ** -0.5, np.float32))
         mixed = node("Transpose", node("MatMul", node("Softmax", scores), value), perm=[1, 0, 2])
-        return node("Reshape", mixed, constant(np.array([-1, width])))
+        return node("Reshape", mixed, np.array([-1, width]))
 
     places = read("embeddings.position_embeddings.weight") + read("embeddings.token_type_embeddings.weight")[0]
-    used = node("Slice", constant(places[:MAX_TOKENS]), constant(np.array([0])), node("Shape", "tokens", end=1))
+    used = node("Slice", places[:MAX_TOKENS], np.array([0]), node("Shape", "tokens", end=1))
     rows = normalise("tokens", used, "embeddings")
     for layer in (f"encoder.layer.{number}" for number in range(config["num_hidden_layers"])):
         attended = linear(attend(rows, f"{layer}.attention.self"), f"{layer}.attention.output.dense")
         rows = normalise(rows, attended, f"{layer}.attention.output")
-        widened = node("Gelu", linear(rows, f"{layer}.intermediate.dense"), domain=_RUNTIME_OPERATORS)
+        widened = node("Gelu", linear(rows, f"{layer}.intermediate.dense"), domain=RUNTIME)
         rows = normalise(rows, linear(widened, f"{layer}.output.dense"), f"{layer}.output")
-    total = node("ReduceSum", rows, constant(np.array([0])), keepdims=0)
-
-    takes = helper.make_tensor_value_info("tokens", TensorProto.FLOAT, ["tokens", width])
-    gives = helper.make_tensor_value_info(total, TensorProto.FLOAT, [width])
-    operators = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_OPERATORS, 1)]
-    graph = helper.make_graph(nodes, "minilm", [takes], [gives], constants)
-    save(helper.make_model(graph, opset_imports=operators, ir_version=8), path)
+    total = node("ReduceSum", rows, np.array([0]), keepdims=0)
+    graph.save(path, {"tokens": (np.float32, ["tokens", width])}, {total: (np.float32, [width])})
 
 
 MINILM = Pretrained(
