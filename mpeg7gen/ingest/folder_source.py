@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
-from urllib.parse import unquote_to_bytes
 
 from mpeg7gen.formats.layout import XML_SUFFIX, assets_folder_name
 from mpeg7gen.ingest.checksums import CHECKSUM_SUFFIXES, assign_checksums
@@ -20,8 +19,7 @@ from mpeg7gen.media.captions.sidecars import Sidecar, assign_sidecars, sha256_of
 from mpeg7gen.model.assets import ASSETS_SUFFIX
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.pipeline.master import change_marker
-
-_FILE_SCHEME = "file://"
+from mpeg7gen.storage.folder import path_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,11 +92,11 @@ class FolderSource:
     def kinship(self, arrival: Arrival, uri: str) -> Kinship:
         if uri == self.uri(arrival):
             return Kinship.SAME
-        if not uri.startswith(_FILE_SCHEME):
+        if not (other := path_of(uri)):
             return Kinship.GONE  # a person has pointed the locator elsewhere
         try:
-            same = _identity(_path_of(uri)) == _identity(Path(arrival.location))
-        except (OSError, ValueError):
+            same = _identity(other) == _identity(Path(arrival.location))
+        except OSError:
             return Kinship.GONE
         return Kinship.SAME if same else Kinship.OTHER
 
@@ -196,10 +194,6 @@ def _caption_files(sidecars: Iterable[Sidecar]) -> Iterator[CaptionFile]:
 def real_path(path: Path) -> Path:
     """Unlike `Path.resolve`, this does not raise at a loop of links."""
     return Path(os.path.realpath(path))
-
-
-def _path_of(file_uri: str) -> Path:
-    return Path(os.fsdecode(unquote_to_bytes(file_uri.removeprefix(_FILE_SCHEME))))
 
 
 def _identity(path: Path) -> tuple[int, ...]:

@@ -27,6 +27,12 @@ def looking_at(path: Path) -> Iterator[None]:
         raise (Missing if error.errno in _ABSENT else FileError)(path, error.strerror or str(error)) from error
 
 
+def path_of(uri: str) -> Path | None:
+    """From a description's locator; None if that is not a file here."""
+    path = os.fsdecode(unquote_to_bytes(uri.removeprefix(_FILE_SCHEME)))
+    return Path(path) if uri.startswith(_FILE_SCHEME + "/") and "\0" not in path else None
+
+
 def entry_of(name: str, status: os.stat_result) -> Entry:
     # Each writing of ours makes a new inode, which shows where the clock is too coarse to.
     return Entry(name, status.st_size, f"{status.st_mtime_ns}-{status.st_size}-{status.st_ino}", status.st_mtime)
@@ -71,8 +77,7 @@ class FolderStore:
             return self._find(name)[0].open("rb")
 
     def name_of(self, uri: str) -> str | None:
-        path = os.fsdecode(unquote_to_bytes(uri.removeprefix(_FILE_SCHEME)))
-        if not uri.startswith(_FILE_SCHEME + "/") or "\0" in path:
+        if not (path := path_of(uri)):
             return None
         real = Path(os.path.realpath(path))
         return real.relative_to(self.root).as_posix() if self.root in real.parents else None
