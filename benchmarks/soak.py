@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from benchmarks.common import MPEG7GEN, print_table
@@ -121,7 +121,7 @@ class Trial:
     def _start(self) -> None:
         with self._printed.open("ab") as printed, self._log.open("ab") as log:
             command = [*MPEG7GEN, "watch", self._source, *self._ledger, *_OPTIONS]
-            environment = os.environ | self._server.environment | {"TMPDIR": str(self._scratch)}
+            environment = os.environ | {"TMPDIR": str(self._scratch)}
             self._watcher = subprocess.Popen(command, stdout=printed, stderr=log, env=environment)
 
     def _family(self) -> list[int]:
@@ -204,7 +204,10 @@ def main() -> None:
     for name in [name for name in os.environ if name.startswith("AWS_")]:
         del os.environ[name]
     chance, rows, faults = random.Random(options.seed), [], []
-    with tempfile.TemporaryDirectory() as temporary, Seaweed(Path(temporary, "seaweed")) as server:
+    with tempfile.TemporaryDirectory() as temporary, ExitStack() as stack:
+        server = Seaweed(Path(temporary, "seaweed"))
+        os.environ.update(server.environment)  # so that no command of ours can reach another server
+        stack.enter_context(server)
         (disk := Path(temporary, "disk").resolve()).mkdir()
         for title, from_bucket in (("folder to bucket", False), ("bucket to folder", True)):
             subprocess.run(["mount", "-t", "tmpfs", "-o", "size=64m", "soak", disk], check=True)
