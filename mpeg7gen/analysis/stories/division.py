@@ -20,7 +20,7 @@ from mpeg7gen.weights.fitted import Arrays
 
 LIKELY, CONVINCING = 0.4, 0.8  # the chance of a boundary; and of the best, for there to be any
 _BLUR = 4.5  # seconds over which the chances of neighbouring moments add up
-_SHORTEST_STORY, _SHORTEST_ASIDE = 7, 1.5
+_SHORTEST_STORY, _SHORTEST_ASIDE = 9, 1.5
 _LONGEST_REPORT, _LONGEST_END_CARD = 600, 30  # seconds
 
 
@@ -78,7 +78,8 @@ def _peaks(times: Column, chances: Column) -> dict[int, float]:
     sums, left, peaks = np.append(0, chances.cumsum()), chances.copy(), np.zeros(len(times))
     for at in np.argsort(sums[firsts] - sums[stops] - chances, kind="stable"):
         if left[at] and (mass := left[firsts[at] : stops[at]].sum()) >= LIKELY:
-            peaks[at], left[firsts[at] : stops[at]] = min(mass, 0.99), 0
+            likeliest = firsts[at] + left[firsts[at] : stops[at]].argmax()
+            peaks[likeliest], left[firsts[at] : stops[at]] = min(mass, 0.99), 0
     return _spaced(times, peaks)
 
 

@@ -17,6 +17,7 @@ _MID_SENTENCE, _LEAST_MID_SENTENCE = 1.0, -4.0  # log-odds for each second from 
 _EARLY = 0.4  # log-odds a second
 _UNEXPLAINED_INTERLUDE = -0.3  # log-odds a second, where no words say what is going on
 _UNDER_A_HEADLINE = -0.2
+_STOCK_OPENING = 2.5  # log-odds
 _CERTAIN = 12
 # The words were learnt from rolling news, with its long interviews. An edited bulletin has a story every minute or so.
 PACE_WITH_PICTURES = 2
@@ -85,6 +86,7 @@ def _word_odds(moments: Moments, model: Arrays) -> Table:
         goes_on = [State.NEWS, State.INTERLUDE]
         opens = np.log(states[:, OPENINGS] / shares[OPENINGS])
         opens -= np.log(states[:, goes_on].sum(axis=1, keepdims=True) / shares[goes_on].sum())
+        opens += _STOCK_OPENING * moments.reading.talk.stock_openings[:, None]
         opens[0] = 0  # there is nothing to compare the first sentence with
         late = np.maximum(0, moments.distances[heard] - TOGETHER)
         # Several cuts in one silence share what the words say.

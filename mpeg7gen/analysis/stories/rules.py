@@ -107,7 +107,7 @@ class Facts:
             "sudden_topic_change": (-4 * cohesion["dip 600"]).clip(0, 1),
             "word_change": np.exp(-cohesion["chains 60"] / 2),
             "new_words": 1 - np.exp(-cohesion["begun 60 0"]),
-            "opening_phrase": roles["opening"],
+            "opening_phrase": np.maximum(roles["opening"], 0.9 * talk.stock_openings),
             "closing_phrase": shifted(roles["closing"], -1),
             "teaser_follows": roles["teaser"],
             "advert_before": np.mean([shifted(roles["advert"], by) for by in (-3, -2, -1)], axis=0),

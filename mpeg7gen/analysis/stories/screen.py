@@ -55,16 +55,15 @@ def read_banners(lines: Sequence[ScreenLine], sentences: Sentences) -> Banners:
             fixtures.append(line)
         elif _is_name(line, company):
             names.append(line)
-        elif _may_be_headline(line) and not _is_subtitle(line, sentences, chained):
-            if not any(_is_name(other, [line]) and _lies_under(line, other) for other in company):
-                candidates.append((line, company))
+        elif _may_be_headline(line) and not _is_subtitle(line, sentences, chained) and not _is_role(line, company):
+            candidates.append((line, company))
     headlines: list[ScreenLine] = []
     wanted = {line for line, _ in candidates}
     for line, company in candidates:
         rivals = [other for other in company if other in wanted and _shared_seconds(line, other) > _stay(line) / 2]
-        if not any(_outranks(other, line) for other in rivals):
-            if not headlines or line.end > headlines[-1].end:  # or it is a detail under the headline
-                headlines.append(_with_other_half(line, rivals))
+        is_detail = bool(headlines) and line.end <= headlines[-1].end
+        if not is_detail and not any(_outranks(other, line) for other in rivals):
+            headlines.append(_with_other_half(line, rivals))
     return Banners(headlines, names, fixtures)
 
 
@@ -165,6 +164,10 @@ def _is_name(line: ScreenLine, company: Sequence[ScreenLine]) -> bool:
     )
     is_in_small_letters = line.words != line.words.upper() and line.box.top >= LOWER_THIRD
     return (has_role or is_in_small_letters) and not NEWS_WORD.search(line.words)
+
+
+def _is_role(line: ScreenLine, company: Sequence[ScreenLine]) -> bool:
+    return any(_lies_under(line, other) and _is_name(other, [line]) for other in company)
 
 
 def _with_other_half(line: ScreenLine, rivals: Sequence[ScreenLine]) -> ScreenLine:

@@ -23,6 +23,7 @@ USUAL_WEIGHTS = {
     "anchor_changes": 2.0,
     "inside_anchor": -0.3,
     "inside_report": -2.0,
+    "far_from_anchor": -1.0,
     "new_place": 3.5,
     "place_stands_out": 1.5,
     "new_graphics": 1.5,
@@ -41,7 +42,7 @@ _RIVAL_CUTS = 4  # on either side
 
 
 def nearest(times: Column, others: Column) -> tuple[Numbers, Column]:
-    """For each time, the nearest of `others`, which are in order, and how far that is. Infinitely, if there are none."""
+    """For each time, the nearest of the sorted `others`, and how far that is: infinitely, if there are none."""
     padded = np.concatenate([[-np.inf], others, [np.inf]])
     after = np.searchsorted(others, times) + 1
     best = np.where(times - padded[after - 1] <= padded[after] - times, after - 1, after)
@@ -110,6 +111,7 @@ class Sights:
             "anchor_changes": cut & was_anchor & is_anchor,
             "inside_anchor": ~cut & is_anchor,
             "inside_report": ~cut & ~is_anchor & (ends - starts < _LONGEST_REPORT_SHOT),
+            "far_from_anchor": from_footage & ~is_anchor & (np.isin(self.evidence["categories"], ANCHORS).sum() >= 3),
             "new_place": from_footage * new_place,
             "place_stands_out": from_footage * np.clip(3 * (new_place - rivals), 0, 1),
             "new_graphics": (from_footage & ~is_anchor) * new_graphics.clip(0),
@@ -124,7 +126,9 @@ class Sights:
         runs = np.column_stack([starts[is_new > 0], ends[np.append(is_new[1:] > 0, True)]])
         coming = np.append(self._new_headlines, np.inf)[np.searchsorted(self._new_headlines, times - TOGETHER)] - times
         return {
-            "new_headline": (coming < _HEADLINE_DELAY) * np.where(coming < TOGETHER, 1, 0.6),
+            # The first headline takes no other's place, and may come at any time in its story.
+            "new_headline": (coming < _HEADLINE_DELAY)
+            * np.where((coming < TOGETHER) & (times > starts[0] + TOGETHER), 1, 0.6),
             "headline_ends": nearest(times, np.sort(runs[:, 1]))[1] < TOGETHER,
             "same_headline": within(times, runs[np.diff(runs)[:, 0] > 4] + [2, -2]),
         }

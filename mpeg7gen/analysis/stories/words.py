@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from mpeg7gen.analysis.stories.cohesion import meaning_cohesion, shifted, unit, word_cohesion
 from mpeg7gen.analysis.stories.programme import Column, Numbers, Vectors
+from mpeg7gen.analysis.stories.stock_phrases import is_stock_opening
 from mpeg7gen.analysis.summary.terms import UNSPACED
 from mpeg7gen.weights.fitted import Arrays
 
@@ -61,6 +62,10 @@ class Talk:
     @cached_property
     def sizes(self) -> Column:
         return np.array([len(text.encode()) for text in self.texts], float)
+
+    @cached_property
+    def stock_openings(self) -> Column:
+        return np.array([is_stock_opening(text) for text in self.texts], float)
 
     @cached_property
     def chains(self) -> dict[str, Column]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from mpeg7gen.analysis.stories.moments import Moments
 from mpeg7gen.analysis.stories.programme import Column, Flags
 from mpeg7gen.analysis.stories.rules import CUES, IN_SECONDS, Condition, Facts, Rule
+from mpeg7gen.analysis.stories.sights import USUAL_WEIGHTS
 from mpeg7gen.learning.stories.lessons import Lesson
 
 MOST_RULES, MOST_CONDITIONS, _BEAM = 20, 4, 8
@@ -15,6 +16,7 @@ FALSE_COST = 0.45  # of a wrong boundary, against 1 for a right one: what serves
 CONDITION_COST, LEAST_GAIN = 0.6, 1.2
 _LEVELS, _SECONDS = np.arange(1, 10) / 10, np.array([2.0, 5, 10, 20, 60])
 _SAME_BOUNDARY = 7  # seconds
+_EITHER_WAY = ("transcript", "cut", "advert_before", "advert_follows", "teaser_follows")
 
 
 def induce_rules(taught: Sequence[tuple[Lesson, Moments]]) -> list[Rule]:
@@ -49,13 +51,20 @@ def _needed(chosen: Sequence[int], holds: Flags) -> list[int]:
 
 
 def _conditions(cues: dict[str, Column]) -> list[Condition]:
+    """A cue may only speak the way that it is meant to, or the accidents of a few files would become rules."""
     conditions = []
     for name, values in cues.items():
+        ways = (True, False) if name in _EITHER_WAY else (USUAL_WEIGHTS.get(name, 1) > 0,)
         if np.isin(values, (0, 1)).all():
-            conditions += [Condition(name), Condition(name, negated=True)]
+            conditions += [Condition(name, negated=not is_for) for is_for in ways]
         else:
             levels = (_SECONDS if name == IN_SECONDS else _LEVELS).tolist()
-            conditions += [Condition(name, comparison, level) for level in levels for comparison in (">=", "<")]
+            conditions += [
+                Condition(name, ">=" if is_for else "<", level)
+                for level in levels
+                for is_for in ways
+                if is_for or level >= 0.4
+            ]
     return conditions
 
 

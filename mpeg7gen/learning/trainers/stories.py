@@ -83,7 +83,7 @@ def _muted(moments: Moments) -> Moments:
 
 
 def _without_repeats(lessons: Sequence[Lesson]) -> list[Lesson]:
-    """Those with words. A repeated bulletin teaches nothing new, and would make its phrases look surer than they are."""
+    """Those with words. A repeated bulletin teaches nothing, and would make its phrases look surer than they are."""
     heard: set[str] = set()
     kept = []
     for lesson in sorted(lessons, key=lambda lesson: -len(lesson.talk.texts)):
