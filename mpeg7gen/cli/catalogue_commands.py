@@ -2,7 +2,6 @@
 
 import json
 import os
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -138,6 +137,8 @@ def search(
 
     Case and accents do not matter. '"Words in quotation marks"' must follow each other, and harb* finds harbour.
     """
+    import sqlite3
+
     from mpeg7gen.catalogue.index import Index
     from mpeg7gen.catalogue.query import parse_query
     from mpeg7gen.catalogue.search import Search

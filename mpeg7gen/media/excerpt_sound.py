@@ -12,6 +12,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
+from mpeg7gen.media.downmix import stereo_gains
 from mpeg7gen.media.opening import open_container
 from mpeg7gen.media.packets import read_packets
 from mpeg7gen.media.placement import Placement
@@ -26,9 +27,6 @@ ChannelName = tuple[int, str]  # its track, counted from 1, and its name there
 
 _EXACT_AFTER_SEEKING = frozenset({"matroska", "mov", "mp4", "mxf", "webm"})
 _RUN_UP = 1.0  # seconds in which a decoder and a resampler settle
-_SIDES = {"L": (1.0, 0.0), "R": (0.0, 1.0), "C": (0.707, 0.707), "-": (0.0, 0.0)}
-_UNNAMED_ORDER = {2: "LR", 4: "LRLR", 5: "LRCLR", 6: "LRC-LR"}  # that of SMPTE and the EBU
-_SURROUND_GAIN = 0.707
 
 
 class _Move(NamedTuple):
@@ -59,7 +57,7 @@ class ExcerptSound:
         for channel in self._channels.values():
             channel.finish()
         names = sorted(self._channels, key=lambda name: name[0])
-        gains = _stereo_gains([name for _, name in names])
+        gains = stereo_gains([name for _, name in names])
         loudest = (np.array([self._channels[name].peak for name in names]) @ gains).max(initial=1)
         self._mix = [(self._channels[name], gain / loudest) for name, gain in zip(names, gains, strict=True)]
 
@@ -195,18 +193,3 @@ def _overlapping(moves: Sequence[_Move], first: float, stop: float) -> Iterator[
         if moves[index].first >= stop:
             return
         yield moves[index]
-
-
-def _stereo_gains(names: Sequence[str]) -> Samples:
-    """Shape (channels, 2), as in ITU-R BS.775. Mono tracks and numbered channels are placed by their order."""
-    if all(name == "FC" or name.isdigit() for name in names):
-        sides = _UNNAMED_ORDER.get(len(names), "C" * len(names))
-    else:
-        sides = "".join("-" if "LFE" in name else "L" if "L" in name else "R" if "R" in name else "C" for name in names)
-    if not {"L", "R"} <= set(sides):
-        return np.ones((len(names), 2), np.float32)
-    gains = [
-        np.multiply(_SIDES[side], _SURROUND_GAIN if side in "LR" and side in sides[:number] else 1)
-        for number, side in enumerate(sides)
-    ]
-    return np.array(gains, np.float32)

@@ -22,6 +22,8 @@ _MATRICES = {
     9: Colorspace.BT2020,
     10: Colorspace.BT2020,
 }
+# IMX (D-10) stores the lines of timecode and teletext above its 576 or 486 lines of picture.
+_IMX_BLANKING_LINES = {("mpeg2video", "yuv422p", 720, 608): 32, ("mpeg2video", "yuv422p", 720, 512): 26}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,15 @@ class Display:
         for _ in range(self.rotation // 90):
             x, y = 1 - y, x
         return x, self.blanking + y * (1 - self.blanking)
+
+
+def is_high_definition(width: int, height: int) -> bool:
+    return width > 1024 or height > 608
+
+
+def blanking_of(codec: str, pixel_format: str, width: int, height: int) -> float:
+    """For `Display.blanking`, from the size as stored."""
+    return _IMX_BLANKING_LINES.get((codec, pixel_format, width, height), 0) / height
 
 
 def orientation_of(decoded: av.VideoFrame) -> tuple[int, bool]:
@@ -120,7 +131,7 @@ class Frame:
         matrix = _MATRICES.get(decoded.colorspace, guessed_matrix)
         is_pq = decoded.color_trc == ColorTrc.SMPTE2084  # looks washed out as it is; HLG was made to pass
         if (decoded.interlaced_frame or display.interlaced) and decoded.height >= 8:
-            decoded = _one_field(decoded, fill_in=scale > 0.5)
+            decoded = one_field(decoded, fill_in=scale > 0.5)
         converted = decoded.reformat(
             width,
             round(height / (1 - display.blanking)),
@@ -137,7 +148,7 @@ class Frame:
         return np.ascontiguousarray(upright[:, ::-1] if display.mirrored else upright, np.uint8)
 
 
-def _one_field(decoded: av.VideoFrame, *, fill_in: bool) -> av.VideoFrame:
+def one_field(decoded: av.VideoFrame, *, fill_in: bool) -> av.VideoFrame:
     """The fields show two moments, so one is kept. `fill_in` rebuilds the other's lines along the picture's edges."""
     graph = av.filter.Graph()
     graph.threads = 1

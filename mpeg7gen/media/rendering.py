@@ -11,12 +11,11 @@ from pathlib import Path
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, Interpolation
+from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc
 from numpy.typing import NDArray
 
-from mpeg7gen.media.contact_sheet import centre_on
+from mpeg7gen.media.encoder_input import encodable, fitted
 from mpeg7gen.media.excerpt_sound import RATE, ExcerptSound
-from mpeg7gen.media.frame import Frame
 from mpeg7gen.media.planes import Pixels
 from mpeg7gen.media.reader import MasterReader
 from mpeg7gen.model.media import VideoTrack
@@ -80,7 +79,7 @@ def render_excerpts(reader: MasterReader, spans: Sequence[Span], sound: ExcerptS
         blocks = _sound_blocks(sound, timeline) if sound else iter(())
         heard_until = 0.0
         for number, picture in enumerate(_pictures(reader, timeline, rate, size)):
-            container.mux(video.encode(_encodable(picture, number, rate)))
+            container.mux(video.encode(encodable(picture, number, rate)))
             while audio and heard_until <= number / rate and (block := next(blocks, None)):
                 container.mux(audio.encode(block))
                 heard_until += block.samples / RATE
@@ -114,41 +113,11 @@ def _pictures(reader: MasterReader, timeline: _Timeline, rate: Fraction, size: t
     number = 0
     with closing(reader.fetch(sorted(set(indices)))) as frames:
         for frame in frames:
-            picture = _fitted(frame, *size)
+            picture = fitted(frame, *size)
             while number < count and indices[number] == frame.index:
                 gain = float(gains[number])
                 yield picture if gain == 1 else np.asarray(cv2.convertScaleAbs(picture, alpha=gain), np.uint8)
                 number += 1
-
-
-def _fitted(frame: Frame, width: int, height: int) -> Pixels:
-    """A picture of another shape than the master's first gets black bars."""
-    picture = frame.picture(max(width, height))
-    down, across = picture.shape[:2]
-    scale = min(width / across, height / down)
-    shape = round(across * scale), round(down * scale)
-    if width - shape[0] <= 3 and height - shape[1] <= 3:
-        shape = width, height
-    if 0 <= across - shape[0] <= 1 and 0 <= down - shape[1] <= 1:
-        picture = picture[: shape[1], : shape[0]]
-    else:
-        shape = max(1, shape[0]), max(1, shape[1])
-        picture = np.asarray(cv2.resize(picture, shape, interpolation=cv2.INTER_CUBIC), np.uint8)
-    canvas = np.zeros((height, width, 3), np.uint8)
-    centre_on(canvas, picture)
-    return canvas
-
-
-def _encodable(picture: Pixels, number: int, rate: Fraction) -> av.VideoFrame:
-    frame = av.VideoFrame.from_ndarray(picture, format="bgr24").reformat(
-        format="yuv420p",
-        dst_colorspace=Colorspace.ITU709,
-        dst_color_range=ColorRange.MPEG,
-        interpolation=Interpolation.BILINEAR | Interpolation.ACCURATE_RND,
-        threads=1,
-    )
-    frame.pts, frame.time_base = number, 1 / rate
-    return frame
 
 
 def _sound_blocks(sound: ExcerptSound, timeline: _Timeline) -> Iterator[av.AudioFrame]:

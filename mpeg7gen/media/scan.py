@@ -17,7 +17,7 @@ from mpeg7gen.media import limits
 from mpeg7gen.media.clock import LOOK_AHEAD, Clock, Era, Jump
 from mpeg7gen.media.companions import Companions
 from mpeg7gen.media.decoder import TAGS_PER_PACKET, Decoder, threads_for, twin_of
-from mpeg7gen.media.frame import Display, Frame, orientation_of
+from mpeg7gen.media.frame import Display, Frame, blanking_of, is_high_definition, orientation_of
 from mpeg7gen.media.header import Header, VideoHeader
 from mpeg7gen.media.packets import UNKNOWN, Packet, PacketLog, read_packets
 from mpeg7gen.media.recall import Skipped, Skipper
@@ -31,8 +31,6 @@ _REORDER_WINDOW = 8
 _PREDICTED = PictureType.P, PictureType.B
 _USUAL_FRAME_SECONDS = 1 / 25
 _MAX_PIXEL_ASPECT = 8
-# IMX (D-10) stores the lines of timecode and teletext above its 576 or 486 lines of picture.
-_IMX_BLANKING_LINES = {("mpeg2video", "yuv422p", 720, 608): 32, ("mpeg2video", "yuv422p", 720, 512): 26}
 
 KEY, CORRUPT, HIDDEN, SPARE = 1, 2, 4, 8  # a packet's marks
 
@@ -147,8 +145,8 @@ class VideoScan:
             rotation, mirrored = orientation_of(picture)
             record.bit_depth = max(component.bits for component in picture.format.components)
         record.needs_every_packet |= picture.format.has_palette
-        high_definition = width > 1024 or height > 608
-        blanking = _IMX_BLANKING_LINES.get((video.codec, picture.format.name, width, height), 0) / height
+        high_definition = is_high_definition(width, height)
+        blanking = blanking_of(video.codec, picture.format.name, width, height)
         display = Display(aspect, rotation, mirrored, high_definition, video.container_interlaced, blanking)
         record.looks.append(Look(index, width, height, display))
         return display

@@ -8,10 +8,10 @@ import av
 import numpy as np
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc
 
+from mpeg7gen.media.encoder_input import encodable, fitted
 from mpeg7gen.media.excerpt_sound import RATE
 from mpeg7gen.media.frame import Frame
 from mpeg7gen.media.packets import Packet
-from mpeg7gen.media.rendering import _encodable, _fitted
 from mpeg7gen.media.sound_decoder import Samples
 
 AAC_FRAME = 1024
@@ -83,8 +83,8 @@ class PieceEncoder:
     def _encode(self, frame: Frame | None, time: float) -> None:
         self._video = self._video or self._add_video(frame)
         width, height = self._video.width, self._video.height
-        picture = _fitted(frame, width, height) if frame else np.zeros((height, width, 3), np.uint8)
-        self._packets += self._video.encode(_encodable(picture, round(time * _TICKS), _TICKS))
+        picture = fitted(frame, width, height) if frame else np.zeros((height, width, 3), np.uint8)
+        self._packets += self._video.encode(encodable(picture, round(time * _TICKS), _TICKS))
         self._shown = time
 
     def _add_video(self, frame: Frame | None) -> av.VideoStream:

@@ -7,12 +7,11 @@ import av
 from av.container import InputContainer
 
 from mpeg7gen.media.decoder import TAGS_PER_PACKET, Decoder, threads_for
-from mpeg7gen.media.frame import Display, Frame, _one_field, orientation_of
+from mpeg7gen.media.frame import Display, Frame, blanking_of, is_high_definition, one_field, orientation_of
 from mpeg7gen.media.header import VideoHeader
 from mpeg7gen.media.packets import Packet
 from mpeg7gen.media.preview.encoding import PieceEncoder
 from mpeg7gen.media.preview.timing import period_of
-from mpeg7gen.media.scan import _IMX_BLANKING_LINES
 
 
 class PiecePictures:
@@ -59,9 +58,9 @@ class PiecePictures:
     def _frame(self, picture: av.VideoFrame, index: int, time: float) -> Frame:
         video, width, height = self._video, picture.width, picture.height
         aspect = video.container_aspect or self._decoder.context.sample_aspect_ratio or Fraction(1)
-        blanking = _IMX_BLANKING_LINES.get((video.codec, picture.format.name, width, height), 0) / height
-        is_large = width > 1024 or height > 608
+        blanking = blanking_of(video.codec, picture.format.name, width, height)
+        is_large = is_high_definition(width, height)
         orientation, is_interlaced = orientation_of(picture), video.container_interlaced or picture.interlaced_frame
         if is_interlaced and not is_large:  # a keyframe's careful deinterlacing would barely keep up with the clock
-            picture, is_interlaced = _one_field(picture, fill_in=False).reformat(width, height, threads=1), False
+            picture, is_interlaced = one_field(picture, fill_in=False).reformat(width, height, threads=1), False
         return Frame(picture, index, time, Display(aspect, *orientation, is_large, is_interlaced, blanking))

@@ -7,7 +7,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from mpeg7gen.media.excerpt_sound import RATE, _stereo_gains
+from mpeg7gen.media.downmix import stereo_gains
+from mpeg7gen.media.excerpt_sound import RATE
 from mpeg7gen.media.packets import Packet
 from mpeg7gen.media.sound_decoder import Samples, SoundBlock, TrackDecoder
 from mpeg7gen.media.sound_filter import SoundFilter
@@ -48,7 +49,7 @@ class PieceSound:
         stereo = np.zeros((2, round((self._end - self._start) * RATE)), np.float32)
         if not parts:
             return stereo
-        gains = _stereo_gains([name for _, name in parts])
+        gains = stereo_gains([name for _, name in parts])
         gains /= np.sqrt(max(1, np.square(gains).sum(axis=0).max()))  # many channels are as loud as one
         for ((track, _), blocks), sides in zip(parts.items(), gains, strict=True):
             channel = _joined(blocks)
