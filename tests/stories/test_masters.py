@@ -32,6 +32,12 @@ def test_a_single_report_stays_one_story(tmp_path):
     assert starts(told(tmp_path, [REPORT])) == [0]
 
 
+def test_a_small_letter_among_capitals_makes_no_names(tmp_path):
+    (story,) = told(tmp_path, [REPORT.upper().replace("THE ENERGY MINISTER", "MINISTER McBRIDE")]).stories
+    assert "POWER STATION" in story.keywords
+    assert not [keyword for keyword in story.keywords if {"THE", "NO"} & set(keyword.split())]
+
+
 @pytest.mark.parametrize("kind", NO_NEWS)
 def test_other_talk_has_no_stories(tmp_path, kind):
     description = told(tmp_path, [NO_NEWS[kind]])

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -125,8 +126,14 @@ def _as_headline(sentence: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def _is_in_capitals(text: str) -> bool:
+    return sum(map(str.isupper, text)) > 4 * sum(map(str.islower, text))
+
+
 def _keywords(said: Sequence[Utterance], headline: str | None) -> tuple[str, ...]:
     """A short story repeats few words, so its names are added, and the headline's terms if they were also said."""
+    if _is_in_capitals(" ".join(each.words for each in said)):  # then one "McCAIN" would make every word a name
+        said, headline = [replace(each, words=each.words.upper()) for each in said], headline and headline.upper()
     keywords = [each for each in Transcript(said).keywords() if not NEWS_WORD.search(each)][:MAX_KEYWORDS]
     language = next((each.language for each in said if each.language), None)
     heard = [term for each in said if each.confidence >= CONFIDENT for term in terms_of(each.words, language)]

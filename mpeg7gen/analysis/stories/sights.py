@@ -89,7 +89,11 @@ class Sights:
     def cues(self, times: Column) -> dict[str, Column]:
         """Each of USUAL_WEIGHTS, from 0 to 1."""
         cues = self._picture_cues(times) | self._headline_cues(times) | self._sound_cues(times)
-        return {name: np.asarray(cues.get(name, np.zeros(len(times))), float) for name in USUAL_WEIGHTS}
+        table = {name: np.array(cues.get(name, np.zeros(len(times))), float) for name in USUAL_WEIGHTS}
+        # Many channels show a headline only over the report, so it comes and goes with the cuts from and to the anchor.
+        table["new_headline"] *= 1 - table["anchor_ends"]
+        table["headline_ends"] *= 1 - table["anchor_starts"]
+        return table
 
     def _picture_cues(self, times: Column) -> dict[str, Column | Flags]:
         if not len(shots := self.evidence["shots"]):
