@@ -7,6 +7,7 @@ from typing import Any
 from mpeg7gen.catalogue.index import key_of
 from mpeg7gen.catalogue.pictures import Pictures, seconds
 from mpeg7gen.catalogue.records import folders_down_to
+from mpeg7gen.formats.exports.facts import abstract_of, is_sound_only
 from mpeg7gen.formats.layout import XML_SUFFIX
 from mpeg7gen.model.broadcast import StoryKind
 from mpeg7gen.model.description import Description, Failed, found
@@ -30,8 +31,7 @@ def file_name_of(name: str) -> str:
 
 def card_of(name: str, description: Description, pictures: Pictures) -> Json:
     summary = next(iter(found(description.summary)), None)
-    about_all = (note.text for note in description.annotations if note.span == description.media.whole)
-    abstract = (summary.abstract if summary else None) or " ".join(about_all)
+    abstract = abstract_of(description) or ""
     posters = (
         [pictures.at(summary.poster)]
         if summary and summary.poster is not None
@@ -46,6 +46,7 @@ def card_of(name: str, description: Description, pictures: Pictures) -> Json:
         "abstract": abstract if len(abstract) <= _ABSTRACT_CHARACTERS else abstract[:_ABSTRACT_CHARACTERS] + "…",
         "keywords": summary.keywords[:8] if summary else (),
         "poster": next(iter(posters), None),
+        "isSoundOnly": is_sound_only(description),
     }
 
 

@@ -12,7 +12,7 @@ from mpeg7gen.catalogue.entries import add_rows, remove_rows
 from mpeg7gen.catalogue.index import Index, key_of
 from mpeg7gen.catalogue.mounts import out_of_reach
 from mpeg7gen.catalogue.privacy import without_paths
-from mpeg7gen.model.assets import ASSETS_SUFFIX
+from mpeg7gen.formats.exports.own_files import without_exports
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.text import clean_text
 from mpeg7gen.storage.store import Store
@@ -31,10 +31,11 @@ class Update:
 def update_index(index: Index, store: Store, progress: Callable[[float], None] = lambda share: None) -> Update:
     """The caller has the index's turn. Raises `FileError` if the destination cannot be listed."""
     try:
-        listed = {entry.name: entry for entry in store.entries(".xml") if f"{ASSETS_SUFFIX}/" not in entry.name}
+        entries = {entry.name: entry for entry in store.entries(".xml")}
     except FileError as error:
         note_progress(index, 0, f"the destination cannot be reached: {without_paths(error.reason)}")
         raise
+    listed = {name: entries[name] for name in without_exports(entries)}
     rows = index.rows("SELECT name, marker, digest FROM records WHERE marker IS NOT NULL")
     known = {os.fsdecode(row["name"]): row for row in rows}
     held = out_of_reach(index, store.location, listed=listed, known=known)

@@ -12,7 +12,9 @@ from mpeg7gen.model.description import Description, Failed, NotAnalysed
 
 # From a path's root to its last slash. Folders may have spaces in their names, but a colon or a quote ends the path.
 _FOLDERS = re.compile(r"""(?:\b(?:file|s3|https?)://|(?<![^\s('"=\[])(?:/|[A-Za-z]:\\|\\\\))(?:[^:'"\n]*[/\\])?""")
-_STORAGE_URL = re.compile(r"\s*(?:file|s3|smb|nfs):", re.IGNORECASE)
+# A text that is a place and nothing else. Other systems keep paths in elements of their own.
+_STORAGE_PLACE = re.compile(r"\s*(?:(?:file|s3|smb|nfs|ftp):[^\s]|[a-z]:[/\\]|\\\\|/+[^\s/:]+/\S)", re.IGNORECASE)
+_XPATHS = ("mediaTimeBase", "timeBase", "xpath")
 
 
 def without_paths(message: str) -> str:
@@ -55,8 +57,8 @@ def xml_for_download(content: bytes, description: Description) -> bytes:
     telling = [message for message in messages if without_paths(message) != message]
 
     def hidden(text: str, *, is_locator: bool = False) -> str:
-        if _STORAGE_URL.match(text) or (is_locator and not _is_asset(text)):
-            return re.split(r"[/\\]", text.strip())[-1]
+        if _STORAGE_PLACE.match(text) or (is_locator and not _is_asset(text)):
+            return _last_name(text)
         for message in telling:
             text = text.replace(message, without_paths(message))
         return text
@@ -66,8 +68,16 @@ def xml_for_download(content: bytes, description: Description) -> bytes:
         if element.text:
             element.text = hidden(element.text, is_locator=str(element.tag).endswith("MediaUri"))
         for name, value in element.items():
-            element.set(name, hidden(value))
+            if name not in _XPATHS:
+                element.set(name, hidden(value))
+    for comment in root.iter(etree.Comment):
+        comment.text = without_paths(comment.text or "")
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True)
+
+
+def _last_name(place: str) -> str:
+    """Without any query, which may hold a key."""
+    return re.split(r"[/\\]", place.strip().partition("?")[0])[-1]
 
 
 def _is_asset(url: str) -> bool:

@@ -6,11 +6,11 @@ from fractions import Fraction
 from mpeg7gen.catalogue.cards import Json
 from mpeg7gen.catalogue.pictures import Pictures, seconds
 from mpeg7gen.catalogue.privacy import without_paths
+from mpeg7gen.formats.exports.facts import abstract_of
 from mpeg7gen.model.description import Description, Failed, NotAnalysed, found
 from mpeg7gen.model.languages import language_name
 from mpeg7gen.model.media import Media
 from mpeg7gen.model.time import Span
-from mpeg7gen.model.version import FOREIGN_FORMAT
 
 # Start, end, kind, confidence, and then any words. Lists, since a long programme has tens of thousands.
 Segment = list[object]
@@ -21,7 +21,7 @@ def programme_of(description: Description, card: Json, pictures: Pictures) -> Js
     speech, video = found(description.speech), description.media.video
     return card | {
         "genres": [{"term": genre.term, "confidence": genre.confidence} for genre in found(description.genres)],
-        "abstract": summary.abstract if summary else None,
+        "abstract": abstract_of(description),
         "keywords": summary.keywords if summary else (),
         "contactSheet": summary.contact_sheet.name if summary and summary.contact_sheet else None,
         "summaryVideo": summary.video.name if summary and summary.video else None,
@@ -118,8 +118,9 @@ def _facts(description: Description) -> Iterator[tuple[str, str | None]]:
     yield "Start timecode", media.start_timecode
     yield "Language", ", ".join(sorted({language_name(each.language) for each in speech if each.language}))
     yield "Transcript from", ", ".join(sorted({each.source.value.replace("-", " ") for each in speech}))
-    if (made := description.provenance).format_version != FOREIGN_FORMAT:
-        yield "Described", f"{made.created:%Y-%m-%d %H:%M} UTC by mpeg7gen {made.tool_version}"
+    made = description.provenance
+    ours = f"{made.created:%Y-%m-%d %H:%M} UTC by mpeg7gen {made.tool_version}"
+    yield "Described", "By another system" if description.is_foreign else ours
 
 
 def _picture(media: Media) -> str | None:

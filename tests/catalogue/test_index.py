@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from mpeg7gen.catalogue import changes, following
 from mpeg7gen.catalogue.entries import rows_of
 from mpeg7gen.catalogue.records import Selection
+from mpeg7gen.formats.exports import EXPORTS
 from mpeg7gen.model.errors import FileError
 from tests.catalogue.archive import Archive, saying
 from tests.descriptions import descriptions, full_description
@@ -180,3 +181,13 @@ def test_any_description_gives_rows_with_moments_inside_it(description):
     rows = rows_of("a.mpeg7.xml", description)
     assert all(0 <= each.start < each.end <= description.media.duration + 0.001 for each in rows.moments)
     assert len({each.number for each in rows.moments}) == len(rows.moments) > 0
+
+
+def test_exports_are_not_taken_for_descriptions(archive):
+    archive.put("a.mxf", saying("harbour"))
+    for name in ("a.mxf.assets/a", "gone.mxf.assets/gone", "for import/a.mxf"):
+        for export in (EXPORTS["opencast"], EXPORTS["pbcore"]):
+            (path := archive.folder / f"{name}{export.suffix}").parent.mkdir(exist_ok=True)
+            path.write_bytes(export.render(saying("harbour")))
+    assert archive.update().refused == ()
+    assert [name for name, *_ in archive.found("harbour")] == ["a.mxf"]

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from lxml import etree
 
+from mpeg7gen.catalogue.index import key_of
 from mpeg7gen.catalogue.privacy import without_paths
 from mpeg7gen.catalogue.web.guard import Guard
 from mpeg7gen.formats import mpeg7
@@ -122,6 +123,17 @@ def test_every_export_is_offered_and_nothing_tells_a_storage_path(archive, tmp_p
     archive.xml('Año "1"\n.mxf').unlink()
     gone = client.get(f"/programmes/{key}/downloads/csv")
     assert gone.status_code == 404 and str(tmp_path) not in gone.text
+
+
+@pytest.mark.parametrize("place", ["/vault/x/a.mxf", r"D:\vault\a.mxf", r"\\vault\x\a.mxf", "s3://vault/a.mxf"])
+def test_another_systems_mpeg7_is_downloaded_without_its_paths(archive, place):
+    uri = "<MediaLocator><MediaUri>https://m.example/a.mp4?key=vault</MediaUri></MediaLocator>"
+    video = f'<Video>{uri}<Source from="{place}">{place}</Source><Name>File: 1/2</Name><!-- of {place} --></Video>'
+    (archive.folder / "a.xml").write_text(f"<Mpeg7><MultimediaContent>{video}</MultimediaContent></Mpeg7>")
+    client = archive.client()
+    texts = [client.get(f"/programmes/{key_of('a.xml')}/downloads/{name}").text for name in ("mpeg7", "pbcore", "json")]
+    assert ["a.mp4" in text and "vault" not in text for text in texts] == [True] * 3
+    assert "File: 1/2" in texts[0]
 
 
 def test_the_mpeg7_download_keeps_what_a_cataloguer_added(archive):

@@ -88,3 +88,16 @@ def test_a_folder_exports_to_a_file_each_in_other_formats(cli):
 def test_the_media_can_be_given_a_web_address(cli):
     ran = cli("export", XML, "--format", "iiif", "--media-url", "https://archive.example/a b.mp4")
     assert '"id": "https://archive.example/a%20b.mp4"' in ran.out
+
+
+def test_exports_in_the_folder_are_not_exported_again(cli):
+    for _ in range(2):
+        assert cli("export", "out", "--format", "opencast", "-o", "out/to").written == ["out/to/a.mp4.opencast.xml"]
+
+
+def test_exporting_a_folder_overwrites_nobodys_captions(cli):
+    Path("out/b.mp4.mpeg7.xml").write_bytes(XML.read_bytes())
+    Path("a.mp4.vtt").write_text("WEBVTT\n")
+    ran = cli("export", "out", "--format", "vtt", "-o", ".")
+    assert (ran.status, ran.written, Path("a.mp4.vtt").read_text()) == (1, ["b.mp4.vtt"], "WEBVTT\n")
+    assert "a.mp4.vtt: is not overwritten" in ran.err

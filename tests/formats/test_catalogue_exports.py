@@ -17,7 +17,9 @@ from lxml import etree
 from mpeg7gen.formats.exports import EXPORTS
 from mpeg7gen.formats.exports.collection import render_collection
 from mpeg7gen.formats.mpeg7.foreign import read_any
+from mpeg7gen.model.broadcast import StoryKind
 from mpeg7gen.model.description import found
+from mpeg7gen.model.genres import Genre
 from mpeg7gen.model.shots import Shot
 from mpeg7gen.model.time import Span
 from tests.descriptions import TOPIC, descriptions, example_description, film_description, full_description
@@ -62,6 +64,7 @@ def check_all(shared, description):
     for element in etree.fromstring(export("avalon", description)).iter():
         assert element.tag in ("Item", "Div", "Span")
         assert element.get("label")
+        assert (element.tag == "Span") == (len(element) == 0)
 
 
 @settings(max_examples=40)
@@ -100,6 +103,30 @@ def test_pbcore_has_timed_parts_with_their_confidence():
 def test_reviewed_results_say_so(name):
     assert b"reviewed by a person" not in export(name)
     assert b"reviewed by a person" in export(name, full_description(reviewed=frozenset({"stories"})))
+
+
+@pytest.mark.parametrize(
+    ("name", "keyword", "topic", "genre"),
+    [
+        ("pbcore", "pbcoreSubject[1]/@annotation", "pbcoreSubject[@ref]/@annotation", "pbcoreGenre[1]/@annotation"),
+        ("ebucore", "subject[1]/@note", "subject[subjectCode]/@note", "type[1]/@note"),
+    ],
+)
+def test_a_reviewed_story_credits_a_person_with_only_what_they_gave(name, keyword, topic, genre):
+    story, other = full_description().stories
+    story = replace(story, keywords=("ferry",), topic=replace(TOPIC, confidence=0.6), genres=(Genre("comedy", 1.0),))
+    description = full_description(stories=(story, other), reviewed=frozenset({"stories"}))
+    made = [values(name, f"(//pbcorePart | //part)[1]/{each}", description) for each in (keyword, topic, genre)]
+    assert made == [[MACHINE], [f"{MACHINE}, confidence 0.60"], ["reviewed by a person"]]
+
+
+def test_only_news_stories_are_numbered():
+    story, other = full_description().stories
+    stories = (replace(other, span=story.span), replace(other, kind=StoryKind.NEWS))
+    assert values("avalon", "/Item/Div[1]/Span/@label", full_description(stories=stories)) == [
+        "Miscellaneous",
+        "Story 1",
+    ]
 
 
 def test_ebucore_counts_frames_at_the_exact_rate():
@@ -182,6 +209,24 @@ def test_the_edit_lists_are_read_back_with_shots_and_markers():
         assert [clip.duration().value for clip in clips] == [100, 100, 50]
         assert clips[1].source_range.start_time.to_timecode() == "10:00:00:00"
         assert "commercial break 1" in [marker.name.lower() for marker in clips[2].markers]
+
+
+@pytest.mark.parametrize("rate", [Fraction(16), Fraction(25), Fraction(48), Fraction(120)])
+def test_a_long_edl_numbers_its_events_and_keeps_to_the_clock(rate):
+    media = example_description().media
+    media = replace(media, duration=Fraction(7200), start_timecode=None, video=replace(media.video, frame_rate=rate))
+    shots = tuple(Shot(Span(Fraction(start), Fraction(start + 60)), 0.9) for start in range(0, 7200, 60))
+    lines = export("edl", example_description(media=media, shots=shots)).decode().splitlines()
+    events = [line.split() for line in lines if line[:3].isdigit()]
+    assert [int(event[0]) for event in events] == list(range(1, 121))
+    assert events[-1][4:] == ["01:59:00:00", "02:00:00:00"] * 2
+    assert lines.count("* FROM CLIP NAME:  a.mxf") == 120
+
+
+def test_the_edl_of_sound_alone_has_a_sound_track():
+    sound = example_description(media=replace(example_description().media, video=None), shots=(), keyframes=())
+    (track,) = otio.adapters.read_from_string(export("edl", sound).decode(), "cmx_3600", rate=25).tracks
+    assert (track.kind, track.duration().to_seconds()) == ("Audio", 10)
 
 
 def test_json_has_the_results_and_how_each_analysis_went():

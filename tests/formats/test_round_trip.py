@@ -162,9 +162,7 @@ def test_a_missing_file_is_named(tmp_path, reader):
         reader(tmp_path / "gone.xml")
 
 
-@pytest.mark.parametrize(
-    ("module", "heavy"), [("formats.exports", {"lxml", "numpy", "av"}), ("formats.mpeg7", {"numpy", "av", "cv2"})]
-)
-def test_importing_loads_no_heavy_library(module, heavy):
+@pytest.mark.parametrize("module", ["formats.exports", "formats.mpeg7", "cli.catalogue_commands"])
+def test_importing_loads_no_heavy_library(module):
     loaded = subprocess.check_output([sys.executable, "-c", f"import sys, mpeg7gen.{module}; print(*sys.modules)"])
-    assert heavy & set(loaded.decode().split()) == set()
+    assert {"numpy", "av", "cv2", "opentimelineio", "flask", "sqlite3"} & set(loaded.decode().split()) == set()

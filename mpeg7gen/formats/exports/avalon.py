@@ -16,4 +16,9 @@ def render_avalon(description: Description) -> bytes:
         division = put(root, "Div", label=f"{heading} ({facts.origin(description, parts[0].analysis)})")
         for part in parts:
             put(division, "Span", label=part.title, begin=facts.clock(part.span.start), end=facts.clock(part.span.end))
+    if not len(root):  # Avalon refuses an item without parts
+        division = put(root, "Div", label=f"Programme ({facts.origin(description)})")
+        put(
+            division, "Span", label=root.get("label"), begin="00:00:00.000", end=facts.clock(description.media.duration)
+        )
     return serialise(root)

@@ -21,17 +21,17 @@ SCHEMA = "https://www.ebu.ch/metadata/schemas/EBUCore/ebucore.xsd"
 def render_ebucore(description: Description) -> bytes:
     root = new_root(NAMESPACE, "ebuCoreMain", SCHEMA, dc=DUBLIN_CORE)
     root.set("version", "1.10")
-    core, summarised = put(root, "coreMetadata"), origin(description)
+    core = put(root, "coreMetadata")
     put(
         put(core, "title", typeLabel=None if description.title else "file name"),
         "dc:title",
         facts.title_of(description),
     )
-    _put_subjects(core, description, facts.keywords_of(description), summarised, facts.topics_of(description))
+    _put_subjects(core, description, facts.keywords_of(description), facts.topics_of(description))
     if abstract := facts.abstract_of(description):
-        put(put(core, "description", typeLabel="abstract", note=summarised), "dc:description", abstract)
+        put(put(core, "description", typeLabel="abstract", note=origin(description)), "dc:description", abstract)
     put(put(core, "description", typeLabel="origin"), "dc:description", facts.notice(description))
-    _put_genres(core, description, found(description.genres), "genres")
+    _put_genres(core, description, found(description.genres), of_story=False)
     _put_format(put(core, "format"), description)
     for source, identifier in facts.identifiers(description).items():
         put(put(core, "identifier", typeLabel=source), "dc:identifier", identifier)
@@ -42,20 +42,20 @@ def render_ebucore(description: Description) -> bytes:
     return serialise(root)
 
 
-def _put_subjects(
-    parent: Element, description: Description, keywords: Iterable[str], made: str, topics: Iterable[Topic]
-) -> None:
+def _put_subjects(parent: Element, description: Description, keywords: Iterable[str], topics: Iterable[Topic]) -> None:
     for keyword in keywords:
-        put(put(parent, "subject", note=made), "dc:subject", keyword)
+        put(put(parent, "subject", note=origin(description)), "dc:subject", keyword)
     for topic in topics:
-        subject = put(parent, "subject", typeLabel="topic", note=origin(description, "stories", topic.confidence))
+        subject = put(
+            parent, "subject", typeLabel="topic", note=facts.story_label_origin(description, topic.confidence)
+        )
         put(subject, "dc:subject", topic.name)
         put(subject, "subjectCode", topic.uri)
 
 
-def _put_genres(parent: Element, description: Description, genres: Iterable[Genre], analysis: str | None) -> None:
+def _put_genres(parent: Element, description: Description, genres: Iterable[Genre], *, of_story: bool) -> None:
     for genre in genres:
-        holder = put(parent, "type", note=origin(description, analysis, genre.confidence))
+        holder = put(parent, "type", note=facts.genre_origin(description, genre, of_story=of_story))
         put(holder, "genre", typeLabel=genre.term, typeLink=own_term("Genre", genre.term).href)
         if ebu := EBU_GENRES.get(genre.term):
             put(holder, "genre", typeLabel=ebu.name, typeLink=ebu.uri)
@@ -91,9 +91,9 @@ def _put_format(file: Element, description: Description) -> None:
 
 def _put_part(core: Element, description: Description, part: Part) -> None:
     added = put(core, "part", partId=part.id, partName=part.title, typeLabel=part.kind, typeLink=part.kind_uri)
-    _put_subjects(added, description, part.keywords, part.origin, filter(None, [part.topic]))
+    _put_subjects(added, description, part.keywords, filter(None, [part.topic]))
     put(put(added, "description", typeLabel="origin"), "dc:description", part.origin)
-    _put_genres(added, description, part.genres, None)
+    _put_genres(added, description, part.genres, of_story=True)
     _put_time(added, "partStartTime", part.span.start, description.media.tick)
     _put_time(added, "partDuration", part.span.duration, description.media.tick)
 

@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 from typing import Any
 
 from mpeg7gen.formats.exports import facts
@@ -17,6 +19,8 @@ _SMPTE_RATES = (
 )
 _DROP_FRAME_RATES = (Fraction(30000, 1001), Fraction(60000, 1001))
 _RATE_WHEN_UNKNOWN = Fraction(25)
+_EVENTS_AT_A_TIME = 50
+_EVENT = re.compile(r"^\d+(  \w+ +)V", re.MULTILINE)
 _MARKER_COLOURS = {"story": "BLUE", "scene": "GREEN", "commercial break": "RED", "event": "YELLOW"}
 
 
@@ -33,28 +37,50 @@ class _Timecode:
 
 
 def render_otio(description: Description) -> bytes:
+    from opentimelineio import opentime, schema
     from opentimelineio.adapters import otio_json
 
     timecode = _timecode_of(description)
-    return str(otio_json.write_to_string(_timeline(description, timecode, float(timecode.rate)))).encode() + b"\n"
+    rate, kind = float(timecode.rate), "Audio" if facts.is_sound_only(description) else "Video"
+    track = schema.Track(facts.one_line(description.master.name), _items(description, timecode, rate), kind=kind)
+    start, made = opentime.RationalTime(timecode.first_frame, rate), {"mpeg7gen": {"origin": facts.notice(description)}}
+    timeline = schema.Timeline(facts.title_of(description), [track], start, made)
+    return str(otio_json.write_to_string(timeline)).encode() + b"\n"
 
 
 def render_edl(description: Description) -> bytes:
-    from otio_cmx3600_adapter import cmx_3600
-
-    timecode = _timecode_of(description)
+    timecode, numbers = _timecode_of(description), count(1)
     # The adapter drops frames wherever the rate allows it. At the whole rate it counts the same frames without.
     rate = float(timecode.rate if timecode.drops_frames else round(timecode.rate))
-    timeline = _timeline(description, timecode, rate)
-    timeline.tracks[0].kind = "Video"  # the adapter writes no other
-    title, _, events = cmx_3600.write_to_string(timeline, rate=rate).partition("\n")
-    return f"{title}\nFCM: {'' if timecode.drops_frames else 'NON-'}DROP FRAME\n{events}".encode()
+    items, name = _items(description, timecode, rate), facts.one_line(description.master.name)
+    for clip in (item for item in items if item.schema_name() == "Clip"):
+        comment = f"{clip.name}: {clip.metadata['mpeg7gen']['origin']}"
+        clip.metadata["cmx_3600"] = {"reel": _reel(name), "comments": [comment]}
+        clip.name = name  # by which editing systems find the master
+    channel = "A" if facts.is_sound_only(description) else "V"  # the adapter writes only V
+    events = _EVENT.sub(lambda line: f"{next(numbers):03}{line[1]}{channel}", "".join(_events(items, rate)))
+    mode = "DROP FRAME" if timecode.drops_frames else "NON-DROP FRAME"
+    return f"TITLE: {facts.title_of(description)}\nFCM: {mode}\n\n{events}".encode()
+
+
+def _events(items: list[Any], rate: float) -> Iterator[str]:
+    """A few at a time, since the adapter adds up all earlier clips for each."""
+    from opentimelineio import opentime, schema
+    from otio_cmx3600_adapter import cmx_3600
+
+    elapsed = opentime.RationalTime(0, rate)
+    for first in range(0, len(items), _EVENTS_AT_A_TIME):
+        track = schema.Track(children=[schema.Gap(duration=elapsed), *items[first : first + _EVENTS_AT_A_TIME]])
+        elapsed = track.duration()
+        yield cmx_3600.write_to_string(schema.Timeline(tracks=[track]), rate=rate)
 
 
 def _timecode_of(description: Description) -> _Timecode:
     media = description.media
     real_rate = (media.video and media.video.frame_rate) or _RATE_WHEN_UNKNOWN
     rate, label = min(_SMPTE_RATES, key=lambda each: abs(each - real_rate)), media.start_timecode or "0:0:0:0"
+    if abs(rate - real_rate) > Fraction(1, 2):  # at 23.976, the timecode of a film of 16 would lag behind the clock
+        rate = Fraction(round(rate))
     drops_frames, whole_rate = ";" in label and rate in _DROP_FRAME_RATES, round(rate)
     hours, minutes, seconds, frames = map(int, re.split("[:;]", label))
     minutes += 60 * hours
@@ -63,38 +89,31 @@ def _timecode_of(description: Description) -> _Timecode:
     return _Timecode(rate, drops_frames, max(0, (60 * minutes + seconds) * whole_rate + frames - dropped))
 
 
-def _timeline(description: Description, timecode: _Timecode, rate: float) -> Any:
+def _items(description: Description, timecode: _Timecode, rate: float) -> list[Any]:
+    """The clips, and a gap wherever the description has no shot, so that each stays at its time."""
     from opentimelineio import opentime, schema
 
     def time_range(span: Span) -> Any:
         return opentime.TimeRange(*(opentime.RationalTime(frames, rate) for frames in timecode.frames(span)))
 
-    whole, name = description.media.whole, facts.one_line(description.master.name)
+    whole = description.media.whole
     pieces = [part for part in shot_parts(description) if timecode.frames(part.span)[1]]
-    clips = [
-        schema.Clip(
-            name=part.title,
-            media_reference=schema.ExternalReference(description.master.uri, time_range(whole)),
-            source_range=time_range(part.span),
-            metadata={
-                "mpeg7gen": {"origin": part.origin},
-                "cmx_3600": {"reel": _reel(name), "comments": [part.origin]},
-            },
-        )
-        for part in pieces or [Part("", "", "", name, whole, None, facts.origin(description))]
-    ]
-    starts = [part.span.start for part in pieces]
+    pieces = pieces or [Part("", "", "", "Whole programme", whole, None, facts.origin(description))]
+    items, clips, reached = [], [], whole.start
+    for part in pieces:
+        if (skipped := time_range(Span(reached, part.span.start)).duration).value:
+            items.append(schema.Gap(duration=skipped))
+        master = schema.ExternalReference(description.master.uri, time_range(whole))
+        clips.append(schema.Clip(part.title, master, time_range(part.span), {"mpeg7gen": {"origin": part.origin}}))
+        items.append(clips[-1])
+        reached = part.span.end
+    starts = [timecode.frames(part.span)[0] for part in pieces]
     for part in parts_of(description):
         if part.kind != "shot":
-            colour, made = (
-                _MARKER_COLOURS.get(part.kind, "WHITE"),
-                {"mpeg7gen": {"kind": part.kind, "origin": part.origin}},
-            )
-            marker = schema.Marker(part.title, time_range(part.span), colour, made)
-            clips[max(0, bisect_right(starts, part.span.start) - 1)].markers.append(marker)
-    track = schema.Track(name, clips, kind="Audio" if facts.is_sound_only(description) else "Video")
-    made = {"mpeg7gen": {"origin": facts.notice(description)}}
-    return schema.Timeline(facts.title_of(description), [track], time_range(whole).start_time, made)
+            made = {"mpeg7gen": {"kind": part.kind, "origin": part.origin}}
+            marker = schema.Marker(part.title, time_range(part.span), _MARKER_COLOURS.get(part.kind, "WHITE"), made)
+            clips[max(0, bisect_right(starts, timecode.frames(part.span)[0]) - 1)].markers.append(marker)
+    return items
 
 
 def _reel(name: str) -> str:

@@ -3,8 +3,10 @@
 from collections import Counter
 from fractions import Fraction
 
+from mpeg7gen.formats.mpeg7.foreign import ONLY_SOUND
 from mpeg7gen.model.broadcast import Topic
 from mpeg7gen.model.description import Description, found
+from mpeg7gen.model.genres import Genre
 from mpeg7gen.model.time import MILLISECOND, to_ticks
 
 _MEDIA_TYPES = {
@@ -20,11 +22,23 @@ def origin(description: Description, analysis: str | None = None, confidence: fl
     """Who stands behind the results of this analysis. Without one, behind all that nobody has reviewed."""
     if description.is_foreign:
         maker = "converted by mpeg7gen from another system's MPEG-7"
+        confidence = None if confidence == 1 else confidence  # which stands for none given
     elif analysis in description.reviewed:
         return "reviewed by a person"
     else:
         maker = one_line(f"machine-made by mpeg7gen {description.provenance.tool_version}")
     return maker if confidence is None else f"{maker}, confidence {confidence:.2f}"
+
+
+def story_label_origin(description: Description, confidence: float) -> str:
+    """Of a topic or a genre. One that a person gave is certain; any other was only carried over to their story."""
+    return origin(description, "stories" if confidence == 1 else None, confidence)
+
+
+def genre_origin(description: Description, genre: Genre, *, of_story: bool) -> str:
+    if of_story:
+        return story_label_origin(description, genre.confidence)
+    return origin(description, "genres", genre.confidence)
 
 
 def whole_origin(description: Description) -> str:
@@ -50,7 +64,8 @@ def identifiers(description: Description) -> dict[str, str]:
 
 
 def abstract_of(description: Description) -> str | None:
-    return next((summary.abstract for summary in found(description.summary)), None)
+    about_all = (each.text for each in description.annotations if each.text and each.span == description.media.whole)
+    return next((summary.abstract for summary in found(description.summary)), " ".join(about_all) or None)
 
 
 def keywords_of(description: Description) -> list[str]:
@@ -75,7 +90,7 @@ def language_of(description: Description) -> str | None:
 
 
 def is_sound_only(description: Description) -> bool:
-    return description.media.video is None and not found(description.shots)
+    return description.shots == ONLY_SOUND if description.is_foreign else description.media.video is None
 
 
 def media_type(description: Description) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import count, pairwise
 
 from mpeg7gen.formats.exports.facts import one_line, origin
 from mpeg7gen.formats.mpeg7.analyses.commercials import BREAK
@@ -13,6 +13,8 @@ from mpeg7gen.model.broadcast import StoryKind, Topic
 from mpeg7gen.model.description import Description, found
 from mpeg7gen.model.genres import Genre
 from mpeg7gen.model.time import Span
+
+_LONGEST_UNNAMED_TRANSITION = 5  # seconds; other systems leave a gap for one, and a longer gap is undescribed
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,23 +65,20 @@ def chapters_of(description: Description) -> list[Part]:
 
 def shot_parts(description: Description) -> list[Part]:
     """Each runs to the start of the next, so a gradual transition joins the shot before it."""
-    return [
-        Part(
-            f"shot-{number}",
-            "shot",
-            SHOT.href,
-            f"Shot {number}",
-            Span(shot.span.start, (shot.transition or shot).span.end),
-            "shots",
-            origin(description, "shots", shot.confidence),
-        )
-        for number, shot in enumerate(found(description.shots), 1)
-    ]
+    shots, parts = found(description.shots), []
+    for number, shot in enumerate(shots, 1):
+        end = (shot.transition or shot).span.end
+        if number < len(shots) and shots[number].span.start - end <= _LONGEST_UNNAMED_TRANSITION:
+            end = shots[number].span.start
+        span, made = Span(shot.span.start, end), origin(description, "shots", shot.confidence)
+        parts.append(Part(f"shot-{number}", "shot", SHOT.href, f"Shot {number}", span, "shots", made))
+    return [part for part in parts if part.span.duration]
 
 
 def _stories(description: Description) -> Iterator[Part]:
+    news = count(1)
     for number, story in enumerate(found(description.stories), 1):
-        untitled = f"Story {number}" if story.kind is StoryKind.NEWS else "Miscellaneous"
+        untitled = f"Story {next(news)}" if story.kind is StoryKind.NEWS else "Miscellaneous"
         title, made = one_line(story.headline or "") or untitled, origin(description, "stories", story.confidence)
         yield Part(
             f"story-{number}",

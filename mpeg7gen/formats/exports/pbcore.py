@@ -22,31 +22,28 @@ def render_pbcore(description: Description) -> bytes:
     for source, identifier in facts.identifiers(description).items():
         put(root, "pbcoreIdentifier", identifier, source=source)
     put(root, "pbcoreTitle", facts.title_of(description), titleType=None if description.title else "File name")
-    summarised = origin(description)
-    _put_subjects(root, description, facts.keywords_of(description), summarised, facts.topics_of(description))
+    _put_subjects(root, description, facts.keywords_of(description), facts.topics_of(description))
     abstract = facts.abstract_of(description)
-    put_if_known(root, "pbcoreDescription", abstract, descriptionType="Abstract", annotation=summarised)
+    put_if_known(root, "pbcoreDescription", abstract, descriptionType="Abstract", annotation=origin(description))
     put(root, "pbcoreDescription", facts.notice(description), descriptionType="Note")
-    _put_genres(root, description, found(description.genres), "genres")
+    _put_genres(root, description, found(description.genres), of_story=False)
     _put_instantiation(put(root, "pbcoreInstantiation"), description)
     for part in parts_of(description):
         _put_part(root, description, part)
     return serialise(root)
 
 
-def _put_subjects(
-    parent: Element, description: Description, keywords: Iterable[str], made: str, topics: Iterable[Topic]
-) -> None:
+def _put_subjects(parent: Element, description: Description, keywords: Iterable[str], topics: Iterable[Topic]) -> None:
     for keyword in keywords:
-        put(parent, "pbcoreSubject", keyword, annotation=made)
+        put(parent, "pbcoreSubject", keyword, annotation=origin(description))
     for topic in topics:
-        made = origin(description, "stories", topic.confidence)
+        made = facts.story_label_origin(description, topic.confidence)
         put(parent, "pbcoreSubject", topic.name, subjectType="Topic", ref=topic.uri, annotation=made)
 
 
-def _put_genres(parent: Element, description: Description, genres: Iterable[Genre], analysis: str | None) -> None:
+def _put_genres(parent: Element, description: Description, genres: Iterable[Genre], *, of_story: bool) -> None:
     for genre in genres:
-        made, uri = origin(description, analysis, genre.confidence), own_term("Genre", genre.term).href
+        made, uri = facts.genre_origin(description, genre, of_story=of_story), own_term("Genre", genre.term).href
         put(parent, "pbcoreGenre", genre.term, source="mpeg7gen", ref=uri, annotation=made)
         if ebu := EBU_GENRES.get(genre.term):
             put(parent, "pbcoreGenre", ebu.name, source="EBU ContentGenreCS", ref=ebu.uri, annotation=made)
@@ -83,6 +80,6 @@ def _put_part(root: Element, description: Description, part: Part) -> None:
     added = put(root, "pbcorePart", partType=part.kind, partTypeRef=part.kind_uri, **times, annotation=part.origin)
     put(added, "pbcoreIdentifier", part.id, source="mpeg7gen")
     put(added, "pbcoreTitle", part.title)
-    _put_subjects(added, description, part.keywords, part.origin, filter(None, [part.topic]))
+    _put_subjects(added, description, part.keywords, filter(None, [part.topic]))
     put(added, "pbcoreDescription", part.kind)
-    _put_genres(added, description, part.genres, None)
+    _put_genres(added, description, part.genres, of_story=True)

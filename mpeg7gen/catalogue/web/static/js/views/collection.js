@@ -19,7 +19,12 @@ function card(programme) {
     el(
       "a.card",
       { href: pageUrl(programme.key) },
-      picture(programme.key, programme.poster, el("span.badge", {}, clock(programme.duration))),
+      picture(
+        programme.key,
+        programme.poster,
+        !programme.poster && el("span.blank", {}, programme.isSoundOnly ? "Sound only" : "No keyframes"),
+        el("span.badge", {}, clock(programme.duration)),
+      ),
       el("h2", { dir: "auto" }, breakable(programme.title)),
       el("p.meta", {}, programme.genres.map(genreTag), folder && el("bdi", {}, folder)),
       about && el("p.abstract", { dir: "auto" }, about),
