@@ -13,6 +13,7 @@ from mpeg7gen.catalogue.index import Index, key_of
 from mpeg7gen.catalogue.mounts import out_of_reach
 from mpeg7gen.catalogue.privacy import without_paths
 from mpeg7gen.formats.exports.own_files import without_exports
+from mpeg7gen.formats.layout import XML_SUFFIX
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.text import clean_text
 from mpeg7gen.storage.store import Store
@@ -31,7 +32,7 @@ class Update:
 def update_index(index: Index, store: Store, progress: Callable[[float], None] = lambda share: None) -> Update:
     """The caller has the index's turn. Raises `FileError` if the destination cannot be listed."""
     try:
-        entries = {entry.name: entry for entry in store.entries(".xml")}
+        entries = {entry.name: entry for entry in store.entries(".xml", XML_SUFFIX)}
     except FileError as error:
         note_progress(index, 0, f"the destination cannot be reached: {without_paths(error.reason)}")
         raise

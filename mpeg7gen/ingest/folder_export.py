@@ -21,7 +21,7 @@ _OUR_MARKS = (b"by mpeg7gen", b"reviewed by a person")  # every export of a fold
 
 def read_folder(folder: Path, report: Callable[[str], None]) -> Iterator[tuple[PurePosixPath, Description]]:
     """Each with its name in the folder. One that cannot be read is reported, and the rest still come."""
-    names = without_exports([entry.name for entry in open_store(str(folder)).entries(".xml")])
+    names = without_exports([entry.name for entry in open_store(str(folder)).entries(".xml", XML_SUFFIX)])
     met = False
     for name in sorted(map(PurePosixPath, names)):
         try:

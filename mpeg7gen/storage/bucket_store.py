@@ -23,8 +23,8 @@ class BucketStore:
     def location(self) -> str:
         return str(self.root).removesuffix("/")
 
-    def entries(self, suffix: str) -> Iterator[Entry]:
-        for stored in walk(self.root, suffix):
+    def entries(self, suffix: str, owner_suffix: str = "") -> Iterator[Entry]:
+        for stored in walk(self.root, owner_suffix or suffix):
             name = stored.key[len(self.root.key) :]
             if name.endswith(suffix) and is_inside(name) and not any(map(is_clutter, name.split("/"))):
                 yield _entry(name, stored)

@@ -46,7 +46,7 @@ class FolderStore:
     def location(self) -> str:
         return str(self.root)
 
-    def entries(self, suffix: str) -> Iterator[Entry]:
+    def entries(self, suffix: str, owner_suffix: str = "") -> Iterator[Entry]:
         prefixes = [""]
         while prefixes:
             prefix = prefixes.pop()
@@ -54,7 +54,7 @@ class FolderStore:
             for name, child in sorted(children.items()):
                 with suppress(Missing), looking_at(self.root / prefix):
                     if child.is_dir(follow_symlinks=False):
-                        if owner_of(name, suffix) not in children:
+                        if owner_of(name, owner_suffix or suffix) not in children:
                             prefixes.append(f"{prefix}{name}/")
                     elif name.endswith(suffix) and child.is_file():
                         if not child.is_symlink():

@@ -20,8 +20,11 @@ class Store(Protocol):
     def location(self) -> str:
         """An absolute path or `s3://bucket/prefix`."""
 
-    def entries(self, suffix: str) -> Iterator[Entry]:
-        """The files whose names end so. Raises if any part cannot be listed: a short list would mean deletions."""
+    def entries(self, suffix: str, owner_suffix: str = "") -> Iterator[Entry]:
+        """The files whose names end so. Raises if any part cannot be listed: a short list would mean deletions.
+
+        `NAME.assets` is not entered if NAME lies beside it with `owner_suffix`, or by default with `suffix`.
+        """
 
     def entry(self, name: str) -> Entry | None: ...
 

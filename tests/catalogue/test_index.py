@@ -191,3 +191,11 @@ def test_exports_are_not_taken_for_descriptions(archive):
             path.write_bytes(export.render(saying("harbour")))
     assert archive.update().refused == ()
     assert [name for name, *_ in archive.found("harbour")] == ["a.mxf"]
+
+
+def test_looking_for_changes_lists_no_keyframes(archive, monkeypatch):
+    archive.put("a.mxf", full_description(), pictures=True)
+    listed, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda path: listed.append(path) or scandir(path))
+    assert archive.update().indexed == 1
+    assert listed == [archive.folder]
