@@ -43,6 +43,7 @@ def describe(
     from mpeg7gen.ingest.model_choices import model_choices
     from mpeg7gen.ingest.word_lists import split_words
     from mpeg7gen.model import summary_settings
+    from mpeg7gen.pipeline.models import check_fitted_models
     from mpeg7gen.pipeline.run import describe_master
 
     choices = [model] if isinstance(model, str) else [f"{kind}={os.fspath(name)}" for kind, name in model.items()]
@@ -64,6 +65,7 @@ def describe(
         genre_vocabulary=Path(genre_vocabulary) if genre_vocabulary else None,
         device=device,
     )
+    check_fitted_models(settings)
     return describe_master(Path(path), settings, timings=timings)
 
 

@@ -94,7 +94,7 @@ def gather(
 ) -> list[Specimen]:
     """The models and label files are checked before any master is read. A master that cannot be read is left out."""
     label_kind = trainer_of(kind).label_kind
-    check_fitted_models(settings)
+    check_fitted_models(replace(settings, only=(kind,)))
     cache = EvidenceCache(state, kind, settings)
     material, notes = find_material(folder, label_kind)
     for note in notes:

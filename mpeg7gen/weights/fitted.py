@@ -18,7 +18,7 @@ from mpeg7gen.model.text import clean_text
 
 FORMAT_VERSION = 1
 _MAX_BYTES = 1 << 30
-_OF_FIXED_SIZE = ("audio",)  # the others grow with their vocabularies
+_OF_FIXED_SIZE = ("audio", "commercials")  # the others grow with their vocabularies
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]  # numbers or text
 

@@ -15,7 +15,7 @@ from mpeg7gen.model.labels import Label
 from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.sound import SoundKind
 from mpeg7gen.model.time import Span
-from mpeg7gen.pipeline.models import prepare_models
+from mpeg7gen.pipeline.models import check_fitted_models, prepare_models
 from mpeg7gen.weights.fitted import render_model, save_model, shipped_model
 from tests.audio.sounds import RATE, hiss, write_master
 
@@ -131,6 +131,31 @@ def test_an_unusable_model_is_refused_before_any_master_is_read(cli, put, kind, 
     ran = cli("describe", put("a.mp4"), "-o", "out", "--only", "audio", "--model", "audio=m.npz")
     assert (ran.status, list(Path().rglob("*.xml"))) == (1, [])
     assert cause in ran.err
+
+
+@pytest.mark.parametrize(
+    ("option", "content", "cause"),
+    [
+        ("genre_vocabulary", "term,description\n,A match", "line 2 has no term"),
+        ("genre_vocabulary", None, "own.txt"),
+        ("story_rules", "this is no rule", "line 1"),
+        ("story_rules", None, "cannot be read"),
+    ],
+)
+def test_a_bad_vocabulary_or_file_of_rules_is_refused_before_the_master_is_read(cli, put, option, content, cause):
+    if content:
+        Path("own.txt").write_text(content)
+    ran = cli("describe", put("a.mp4"), "-o", "out", "--only", "genres", f"--{option.replace('_', '-')}", "own.txt")
+    assert (ran.status, list(Path().rglob("*.xml"))) == (1, [])
+    assert cause in ran.err
+    with pytest.raises(mpeg7gen.Mpeg7genError, match=cause):
+        mpeg7gen.describe("a.mp4", **{option: "own.txt"})
+
+
+def test_a_model_for_breaks_with_other_signs_is_refused(tmp_path):
+    save_model(path := tmp_path / "m.npz", "commercials", shipped_model("commercials").arrays | {"fusion": np.ones(3)})
+    with pytest.raises(UnusableModel, match="wrong sizes"):
+        check_fitted_models(Settings(model=(("commercials", str(path)),)))
 
 
 def test_a_pickle_is_no_model(tmp_path):
