@@ -7,7 +7,7 @@ from fractions import Fraction
 import cv2
 import numpy as np
 
-from mpeg7gen.media.jpeg import encode_jpeg
+from mpeg7gen.media.jpeg import decode_jpeg, encode_jpeg
 from mpeg7gen.media.planes import Pixels
 
 _LONGEST_SIDE, _NARROWEST = 320, 110  # of a cell, in pixels
@@ -39,8 +39,7 @@ def centre_on(canvas: Pixels, picture: Pixels) -> None:
 
 
 def _shrunk(jpeg: bytes) -> Pixels:
-    picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
-    assert picture is not None
+    picture = decode_jpeg(jpeg)
     scale = _LONGEST_SIDE / max(picture.shape[:2])
     height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
