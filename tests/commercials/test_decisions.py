@@ -31,6 +31,18 @@ def test_nothing_but_spots_is_one_break(spots):
     assert len(found.spots) == spots
 
 
+def test_a_reel_is_one_break_although_some_of_its_spots_carry_a_logo():
+    with_logo = SPOT | {"graphics_shown": 1, "returns": 0, "louder": -1}
+    (found,) = breaks_in([(30, SPOT | {"graphics_gone_at_end": 1}), (30, with_logo), (30, with_logo)])
+    assert times_of(found.spots) == [(0, 30), (30, 60), (60, 90)]
+
+
+@pytest.mark.parametrize("programme", [SLOW, FAST | {"graphics_shown": 1}])
+@pytest.mark.parametrize("seconds", [16, 30, 100])
+def test_a_little_programme_after_a_break_stays_programme(programme, seconds):
+    assert times_of(breaks_in([(30, SPOT), (30, SPOT), (seconds, programme)])) == [(0, 60)]
+
+
 @pytest.mark.parametrize(
     "parts", [[(300, SLOW), (120, FAST), (300, SLOW)], [(240, FAST)], [(47, FAST)], [(9000, SLOW)]]
 )

@@ -131,3 +131,8 @@ def test_one_frame_has_no_break_and_sound_alone_is_not_analysed(tmp_path):
     assert mpeg7gen.describe(video, only="commercials", skip="speech").commercials == ()
     sound = write_sound(tmp_path / "a.wav", 1)
     assert isinstance(mpeg7gen.describe(sound, only="commercials", skip="speech").commercials, NotAnalysed)
+
+
+def test_a_trailer_is_not_divided_into_a_break_and_a_programme(shared):
+    description = mpeg7gen.describe(shared / "corpus/genres/trailer/trailer1.mp4", only="commercials")
+    assert [each.span for each in description.commercials] in ([], [description.media.whole])

@@ -5,9 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from mpeg7gen.analysis.commercials.decoding import LONGEST_ALONE, Trellis, decode
-from mpeg7gen.analysis.commercials.odds import closing_odds, join_odds, second_odds, word_signs
-from mpeg7gen.analysis.events.coverage import Coverage
+from mpeg7gen.analysis.commercials.decoding import LONGEST_ALONE, Trellis, best_spots, decode
+from mpeg7gen.analysis.commercials.durations import LONGEST_SPOT
+from mpeg7gen.analysis.commercials.odds import RELATIVE_SIGNS, closing_odds, join_odds, second_odds, word_signs
+from mpeg7gen.analysis.events.coverage import Column, Coverage
 from mpeg7gen.model.broadcast import Break, Spot
 from mpeg7gen.model.time import Span, snap
 from mpeg7gen.weights.fitted import Arrays
@@ -16,6 +17,8 @@ _MARKED_SECOND, _MARKED_JOIN = 2.0, 8.0  # log-odds that no other sign can outwe
 _SECONDS_A_FULL_VOTE = 4  # where no join can help: without pictures, and in a file as short as one spot
 _SUREST, _MARKED_CONFIDENCE = 0.97, 0.99
 _LEAST_SPOT_CONFIDENCE = 0.3
+_CLOSES = 1  # log-odds of a closing card, or of a last picture that is held
+_EVEN_ODDS = 3  # of a break that is as likely as not
 
 
 def find_breaks(model: Arrays, evidence: Arrays, tick: Fraction) -> tuple[Break, ...]:
@@ -28,8 +31,23 @@ def find_breaks(model: Arrays, evidence: Arrays, tick: Fraction) -> tuple[Break,
         else:
             runs.append(edges)
     # Joins alone make no break: films too have passages between two fades to black.
-    likely = (edges for edges in runs if trellis.gains[edges[-1]] > trellis.gains[edges[0]])
+    likely = [edges for edges in runs if trellis.gains[edges[-1]] > trellis.gains[edges[0]]]
+    if likely and trellis.knows_spots and not len(evidence["marked"]):
+        reel = trellis_of(model, {name: each for name, each in evidence.items() if name not in RELATIVE_SIGNS}, marked)
+        if _leave_no_programme(likely, trellis, reel, closing_odds(model, evidence)):
+            trellis, likely = reel, [best_spots(reel, 0, len(reel.times) - 1)]
     return tuple(_break(trellis, edges, marked, tick) for edges in likely)
+
+
+def _leave_no_programme(breaks: list[list[int]], trellis: Trellis, reel: Trellis, closings: Column) -> bool:
+    """Whether what lies beside the breaks is only more spots, or the rest of one trailer."""
+    edges = np.array([0, *(join for each in breaks for join in (each[0], each[-1])), len(reel.times) - 1])
+    seconds, gains = (np.diff(each[edges])[::2] for each in (reel.times, reel.gains))
+    if not 0 < seconds.max() <= LONGEST_SPOT:
+        return False
+    are_spots = ((gains > 0) & (closings[edges[1::2]] > _CLOSES))[seconds > 0].all()
+    is_doubtful = all(_odds(trellis, each) < _EVEN_ODDS for each in breaks)
+    return bool(are_spots or (is_doubtful and 2 * seconds.sum() < reel.times[-1]))
 
 
 def trellis_of(model: Arrays, evidence: Arrays, marked: Coverage) -> Trellis:
@@ -46,7 +64,7 @@ def trellis_of(model: Arrays, evidence: Arrays, marked: Coverage) -> Trellis:
     joins = join_odds(model, evidence)
     for mark in evidence["marked"].ravel():
         joins[np.maximum(spans[:, 0] - mark, mark - spans[:, 1]).argmin()] = _MARKED_JOIN
-    joins[[0, -1]] = 0, closing_odds(model, evidence)
+    joins[[0, -1]] = 0, closing_odds(model, evidence)[-1]
     mixture, break_odds = model["programme_mixture"].astype(float), float(model["break_odds"])
     return Trellis(spans, evidence["joins_seen"], gains, joins, mixture, break_odds, bool(model["join_weights"].any()))
 
@@ -56,17 +74,25 @@ def _break(trellis: Trellis, edges: list[int], marked: Coverage, tick: Fraction)
         return Span(snap(float(start), tick), snap(float(end), tick))
 
     spans, first, last = trellis.spans, edges[0], edges[-1]
-    lengths = [float(trellis.spot_lengths(np.array([one]), other)[0]) for one, other in pairwise(edges)]
-    odds = trellis.gains[last] - trellis.gains[first] + trellis.joins[edges].sum() + sum(lengths)
+    chance = _chance((_odds(trellis, edges) - _EVEN_ODDS) / 5)
     is_marked = marked.shares(spans[first, 0], spans[last, 1]) > 0.9
-    confidence = _MARKED_CONFIDENCE if is_marked else min(max(_chance((odds - 3) / 5), 0.5), _SUREST)
+    confidence = _MARKED_CONFIDENCE if is_marked else min(max(chance, 0.5), _SUREST)
     spots = []
-    for (one, other), length in zip(pairwise(edges), lengths, strict=True):
+    for (one, other), length in zip(pairwise(edges), _lengths(trellis, edges), strict=True):
         inner = [trellis.joins[join] for join in (one, other) if join not in (first, last)]
         sure = confidence * _chance((min(inner, default=3.0) + length + 3) / 1.5)
         if trellis.seen[one] and trellis.seen[other] and sure >= _LEAST_SPOT_CONFIDENCE:
             spots.append(Spot(span(spans[one, 1], spans[other, 0]), round(sure, 2)))
     return Break(span(spans[first, 0], spans[last, 1]), round(confidence, 2), tuple(spots))
+
+
+def _odds(trellis: Trellis, edges: list[int]) -> float:
+    gain = trellis.gains[edges[-1]] - trellis.gains[edges[0]]
+    return float(gain + trellis.joins[edges].sum() + sum(_lengths(trellis, edges)))
+
+
+def _lengths(trellis: Trellis, edges: list[int]) -> list[float]:
+    return [float(trellis.spot_lengths(np.array([one]), other)[0]) for one, other in pairwise(edges)]
 
 
 def _chance(odds: float) -> float:

@@ -104,7 +104,7 @@ def decode(trellis: Trellis) -> list[list[int]]:
     join = int(finals.argmax()) if finals.max() > programme(survival, times[-1:])[0] else -1
     breaks = []
     while join > 0:
-        breaks.append(_spots(trellis, int(break_from[join]), join))
+        breaks.append(best_spots(trellis, int(break_from[join]), join))
         join = int(programme_from[break_from[join]])
     return breaks[::-1]
 
@@ -142,7 +142,8 @@ def _spot_scores(trellis: Trellis, firsts: NDArray[np.intp], last: int) -> Colum
     )
 
 
-def _spots(trellis: Trellis, first: int, last: int) -> list[int]:
+def best_spots(trellis: Trellis, first: int, last: int) -> list[int]:
+    """The joins at their edges, for a break between these two."""
     best, previous = np.zeros(last - first + 1), {}
     for join in range(first + 1, last + 1):
         earliest = min(int(trellis.times.searchsorted(trellis.times[join] - LONGEST_SPOT)), join - 1)

@@ -31,6 +31,8 @@ IN_THE_PAPER = "pace", "blanks", "text", "sound", "colour"
 WITH_A_BIAS = "pace", "text", "sound", "colour"  # the others are silent when their signs are 0
 # Music videos, action and montage have these too, so together they may speak for a break only so far.
 STYLE = "pace", "sound", "colour", "loudness"
+# These set a second against the programme around it, so they mean nothing in a file that has no programme.
+RELATIVE_SIGNS = {*MODALITIES["graphics"], *MODALITIES["loudness"]}
 
 JOIN_SIGNS = {
     "black": 2.5,
@@ -82,10 +84,10 @@ def second_odds(model: Arrays, evidence: Arrays) -> Column:
     return np.asarray(style + weighed[:, ~is_style].sum(axis=1) + model["fusion"][-1])
 
 
-def closing_odds(model: Arrays, evidence: Arrays) -> float:
-    """How much the recording ends as a spot does."""
-    signs = sign_table(JOIN_SIGNS, evidence, len(evidence["joins"]))[-1, :-1] * model["join_weights"][:-1]
-    return float(signs[np.isin(list(JOIN_SIGNS), CLOSING_SIGNS)].sum())
+def closing_odds(model: Arrays, evidence: Arrays) -> Column:
+    """For each join, how much what comes before it ends as a spot does."""
+    signs = sign_table(JOIN_SIGNS, evidence, len(evidence["joins"]))[:, :-1] * model["join_weights"][:-1]
+    return np.asarray(signs[:, np.isin(list(JOIN_SIGNS), CLOSING_SIGNS)].sum(axis=1))
 
 
 def join_odds(model: Arrays, evidence: Arrays) -> Column:
