@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mpeg7gen.analysis.revision import NEAR, mended
+from mpeg7gen.analysis.revision.breaks import WITHOUT_BREAKS
 from mpeg7gen.analysis.revision.timeline import Edges, Timeline
 from mpeg7gen.formats.labels import NONE, labels_of, seconds
 from mpeg7gen.formats.labels_reader import LabelFile
@@ -35,11 +36,12 @@ class _Part:
         return gist if self.kind == "genre" else sorted(gist)  # the order of genres is their rank
 
 
-# A part stands after those that it is laid on.
+# A part stands after those that it is laid on, and breaks after those that give way to them unless reviewed.
 _PARTS = (
     _Part("shot", "shots", results.shots),
     _Part("scene", "scenes", results.scenes),
     _Part("event", "events", results.events),
+    _Part("highlight", "summary", results.highlights),
     _Part("commercial", "commercials", results.commercials),
     _Part("story", "stories", results.stories),
     _Part("topic", "stories", results.topics),
@@ -47,7 +49,6 @@ _PARTS = (
     _Part("genre", "genres", results.genres),
     _Part("audio", "audio", results.audio),
     _Part("cue", "cues", results.cues),
-    _Part("highlight", "summary", results.highlights),
 )
 
 
@@ -78,9 +79,12 @@ def correct(original: Description, table: LabelFile, confirm: Collection[str] = 
                 continue
             rows = part.rows(labels_of(description), description)  # as the parts before have left them
         try:
-            candidate = mended(_marked(part.apply(description, rows), part.analysis))
+            applied = part.apply(description, rows)
         except ValueError as error:
             raise InvalidTable(table.path, str(error)) from error
+        if part.analysis not in sure and _differs_only_in_breaks(part, applied, description):
+            continue
+        candidate = mended(_marked(applied, part.analysis))
         differs = _lacks(description, part) or _state(part, candidate) != _state(part, description)
         corrected += [part.analysis] * differs
         if differs or part.analysis in sure:
@@ -113,6 +117,12 @@ def _is_labelled(part: _Part, labels: Sequence[Label], table: LabelFile, descrip
         says_none = {"genre", "story"} <= set(table.kinds)
     is_of_stories = part.analysis == "stories" and part.kind != "story"
     return says_none and (bool(part.rows(labels_of(description), description)) or not is_of_stories)
+
+
+def _differs_only_in_breaks(part: _Part, applied: Description, description: Description) -> bool:
+    """As the rows of a table that is handed in a second time, after its breaks have displaced some of them."""
+    is_displaced = part.analysis in WITHOUT_BREAKS and "commercials" in description.reviewed
+    return is_displaced and not _lacks(description, part) and _state(part, mended(applied)) == _state(part, description)
 
 
 def _lacks(description: Description, part: _Part) -> bool:

@@ -1,5 +1,6 @@
 """A label: one row of the table that people correct, score against and train on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -30,6 +31,16 @@ def is_whole(span: Span, duration: Fraction) -> bool:
 
 def overlap(one: Span, other: Span) -> Fraction:
     return max(Fraction(0), min(one.end, other.end) - max(one.start, other.start))
+
+
+def without(whole: Span, holes: Iterable[Span]) -> list[Span]:
+    """What is left, in order. The holes may overlap one another."""
+    spans, start = [], whole.start
+    for hole in (*sorted(holes), Span(whole.end, whole.end)):
+        if start < (end := min(hole.start, whole.end)):
+            spans.append(Span(start, end))
+        start = max(start, hole.end)
+    return spans
 
 
 def mostly_same(one: Span, other: Span) -> bool:

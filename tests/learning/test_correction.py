@@ -55,7 +55,26 @@ def test_only_the_corrected_kind_is_marked_and_its_detail_stays(edited):
     assert [(each.span, each.confidence) for each in after.commercials] == [(frames(210, 250), 1)]
     assert [spot.span for spot in after.commercials[0].spots] == [frames(210, 225), frames(225, 250)]
     assert [each.category for each in after.shot_categories] == [ShotCategory.ANCHOR, ShotCategory.COMMERCIAL]
-    assert (after.stories, after.shots, after.summary) == (FULL.stories, FULL.shots, FULL.summary)
+    assert (after.stories, after.shots) == (FULL.stories, FULL.shots)
+
+
+def test_what_nobody_reviewed_gives_way_to_a_corrected_break(edited):
+    after = edited(("commercial,8.000,10.000", "commercial,0,4.8")).description
+    assert after.reviewed == {"commercials"}
+    assert ([each.span for each in after.scenes], after.events) == ([frames(100, 200), frames(200, 250)], ())
+    (summary,) = after.summary
+    assert [each.span for each in summary.highlights] == [frames(200, 250)]
+    assert (summary.shorter, summary.video, summary.poster) == ((), None, 225 * FRAME)
+    again, _ = carried_over(FULL, after, "a")
+    assert (again.scenes, again.events, again.summary) == (after.scenes, after.events, after.summary)
+
+
+@pytest.mark.parametrize(("end", "confirm"), [("10", ()), ("4.8", {"scenes", "events", "summary"})])
+def test_nothing_gives_way_if_it_is_reviewed_or_no_programme_would_remain(edited, end, confirm):
+    after = edited(("commercial,8.000,10.000", f"commercial,0,{end}"), confirm=confirm).description
+    assert [each.span for each in (*after.scenes, *after.events, *after.summary[0].highlights)] == [
+        each.span for each in (*FULL.scenes, *FULL.events, *FULL.summary[0].highlights)
+    ]
 
 
 def test_unchanged_rows_can_be_confirmed(edited):

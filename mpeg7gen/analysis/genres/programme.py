@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from mpeg7gen.analysis.events.coverage import Column, Coverage, Flags, edges_of
 from mpeg7gen.model.broadcast import Break, CategorisedShot, Story
 from mpeg7gen.model.cues import Cue, CueKind, programme_proper
 from mpeg7gen.model.keyframes import Keyframe
+from mpeg7gen.model.labels import without
 from mpeg7gen.model.media import Media
 from mpeg7gen.model.regions import Face, ScreenText
 from mpeg7gen.model.scenes import Event
@@ -83,18 +83,8 @@ def content_of(programme: Programme) -> Stretch | None:
         return None
     brief = {CueKind.BLACK, CueKind.CREDITS, CueKind.TONE}
     holes = [cue.span for cue in cues if cue.kind not in brief or cue.span.duration > _LONGEST_CARD]
-    shown = Stretch(_without(proper, holes))
-    content = Stretch(_without(proper, [*holes, *(each.span for each in programme.commercials)]))
+    shown = Stretch(without(proper, holes))
+    content = Stretch(without(proper, [*holes, *(each.span for each in programme.commercials)]))
     if content.seconds < max(min(_LEFT_OVER_SECONDS, shown.seconds / 2), _LEFT_OVER_SHARE * shown.seconds):
         content = shown
     return content if content.seconds else None
-
-
-def _without(whole: Span, holes: Iterable[Span]) -> list[Span]:
-    spans: list[Span] = []
-    start: Fraction = whole.start
-    for hole in (*sorted(holes), Span(whole.end, whole.end)):
-        if start < (end := min(hole.start, whole.end)):
-            spans.append(Span(start, end))
-        start = max(start, hole.end)
-    return spans

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+from mpeg7gen.analysis.revision.breaks import without_reviewed_breaks
 from mpeg7gen.analysis.revision.timeline import Edges, Timeline
 from mpeg7gen.model.broadcast import CategorisedShot, ShotCategory
 from mpeg7gen.model.description import Description, found
@@ -37,7 +38,7 @@ def cut_at(shots: Sequence[Shot], times: Iterable[Fraction]) -> tuple[Shot, ...]
 def mended(description: Description) -> Description:
     """What hangs on shots is laid on the present ones, and nothing refers to a keyframe that is gone."""
     if shots := found(description.shots):
-        description = _on_shots(description, shots)
+        description = _on_shots(without_reviewed_breaks(description), shots)
     else:
         description = replace(description, shot_categories=())
     return _without_lost_keyframes(description)

@@ -16,7 +16,7 @@ from mpeg7gen.analysis.summary.usable import SHORTEST_SHOT, showable, useless
 from mpeg7gen.analysis.summary.wording import Transcript
 from mpeg7gen.model.cues import CueKind, programme_proper
 from mpeg7gen.model.keyframes import Keyframe
-from mpeg7gen.model.labels import overlap
+from mpeg7gen.model.labels import overlap, without
 from mpeg7gen.model.summary import Highlight, Summary
 from mpeg7gen.model.summary_settings import SummaryLength, SummaryWeights
 from mpeg7gen.model.time import Span, to_ticks
@@ -33,7 +33,7 @@ def summarise(film: Film, length: SummaryLength, weights: SummaryWeights) -> tup
     programme = programme_proper(film.cues, film.media.duration) or programme_proper(seen, film.media.duration)
     if programme is None or not (shown := showable(film, programme)).any():
         return None
-    parts = _between_breaks(programme, film.breaks)
+    parts = without(programme, film.breaks)
     spoken = (each for each in film.speech if overlap(each.span, programme))
     transcript = Transcript([each for each in spoken if not any(_mostly_in(each.span, span) for span in film.breaks)])
     sentences = [passage.span for passage in transcript.passages]
@@ -75,12 +75,6 @@ def summarise(film: Film, length: SummaryLength, weights: SummaryWeights) -> tup
         keywords=transcript.keywords(),
     )
     return summary, stills.for_the_sheet([summary.poster, *(each.keyframe for each in highlights)])
-
-
-def _between_breaks(programme: Span, breaks: Sequence[Span]) -> list[Span]:
-    starts = [programme.start, *(max(each.end, programme.start) for each in breaks)]
-    ends = [*(min(each.start, programme.end) for each in breaks), programme.end]
-    return [Span(start, end) for start, end in zip(starts, ends, strict=True) if start < end]
 
 
 def _mostly_in(span: Span, other: Span) -> bool:

@@ -3,12 +3,11 @@ import numpy as np
 from mpeg7gen.analysis.commercials.breaks import find_breaks
 from mpeg7gen.analysis.commercials.evidence import gather_evidence
 from mpeg7gen.analysis.commercials.recording import Recording, Sound, cuts_of
-from mpeg7gen.analysis.events.coverage import Coverage, edges_of
+from mpeg7gen.analysis.revision.breaks import leave_a_programme
 from mpeg7gen.features.appearance import AppearanceExtractor
 from mpeg7gen.features.overlays.extractor import Glances
 from mpeg7gen.features.overlays.graphics import graphics_shown
 from mpeg7gen.model.broadcast import Break
-from mpeg7gen.model.cues import CueKind
 from mpeg7gen.model.description import ModelUse, found
 from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.time import Span
@@ -17,8 +16,6 @@ from mpeg7gen.pipeline.likeness import compare_shots, likeness_model, prepare_li
 from mpeg7gen.pipeline.listening import listen
 from mpeg7gen.pipeline.meaning import prepare_meaning, understand
 from mpeg7gen.weights.fitted import chosen_model
-
-_LEAST_PROGRAMME = 3  # seconds
 
 
 def prepare(settings: Settings) -> None:
@@ -45,11 +42,8 @@ def analyse(job: Job) -> Steps[Break]:
 
 def breaks_to_leave_out(job: Job) -> tuple[Span, ...]:
     """For the analyses of the programme itself. None, if the master shows nothing else."""
-    breaks = tuple(each.span for each in found(job.outcomes.get("commercials", ())))
-    cues = (cue.span for cue in found(job.outcomes.get("cues", ())) if cue.kind is not CueKind.TONE)
-    starts, ends = edges_of(shot.span for shot in job.shots)
-    left = ends - starts - Coverage([*breaks, *cues]).seconds(starts, ends)
-    return breaks if left.sum() >= _LEAST_PROGRAMME else ()
+    breaks, cues = found(job.outcomes.get("commercials", ())), found(job.outcomes.get("cues", ()))
+    return tuple(each.span for each in breaks) if breaks and leave_a_programme(breaks, cues, job.shots) else ()
 
 
 def _recording(job: Job) -> Recording:
