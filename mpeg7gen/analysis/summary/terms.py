@@ -18,7 +18,7 @@ _CLITIC = regex.compile(
 )
 _CONTRACTION = regex.compile(r"['\u2019](?:t|ll|re|ve|d|m)$")
 _OPENING = regex.compile(r"[:!?\"\p{Pi}\p{Pd}¿¡]")  # what follows has a capital in any case
-_LONGEST_NAME = 3  # words
+_LONGEST_NAME, _SHORTEST_TITLE = 3, 5  # words
 _JAPANESE_NOUN = regex.compile(r"[\p{Han}々]{2,}|[\p{Katakana}ー]{3,}|[A-Z][A-Za-z]+")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _HAN = regex.compile(r"\p{Han}")
@@ -57,7 +57,7 @@ def _spaced_terms(sentence: str, language: str) -> Iterator[Term]:
     """A name of several words is one term, whose key is its last word: the one that a report goes on to use."""
     stop_words = _stop_words(language)
     shortest = 2 if language == "ko" else 3 if stopwordsiso.has_lang(language) else _SHORTEST_WITHOUT_A_LIST
-    shows_names = sentence != sentence.upper() and language not in ("de", "lb")
+    shows_names = language not in ("de", "lb") and not _has_capitals_throughout(sentence)
     was_kept = False
     for words, is_name, follows_on in _phrases(sentence, shows_names=shows_names):
         key = words[-1].lower().replace("\u2019", "'")
@@ -67,6 +67,14 @@ def _spaced_terms(sentence: str, language: str) -> Iterator[Term]:
             name = words if len(words) <= _LONGEST_NAME else words[-2:]  # without the titles before it
             yield Term(key, " ".join(name), is_name, follows_on and was_kept)
         was_kept = is_kept
+
+
+def _has_capitals_throughout(sentence: str) -> bool:
+    """As captions do, but for a "McCAIN" or an "iPOD"; and as titles do, on every word."""
+    if sum(map(str.isupper, sentence)) > 3 * sum(map(str.islower, sentence)):
+        return True
+    initials = [word[0] for word in _WORD.findall(sentence)]
+    return sum(map(str.isupper, initials)) >= _SHORTEST_TITLE and not any(map(str.islower, initials))
 
 
 def _phrases(sentence: str, *, shows_names: bool) -> list[tuple[list[str], bool, bool]]:
