@@ -48,6 +48,13 @@ def test_a_report_that_moves_between_places_stays_whole():
     assert len(divide(seen(shots), shipped_model("stories").arrays)) == 1
 
 
+@pytest.mark.parametrize(("percent", "starts"), [(60, [0]), (80, [0, 30])])
+def test_only_a_sure_rule_splits_a_short_report(percent, starts):
+    report = seen([(5, "other", 0.9 if number == 6 else 0.1) for number in range(12)])
+    rules = parse_rules([f"boundary if new_place >= 0.5 ({percent}%)"])
+    assert [piece.start for piece in divide(report, shipped_model("stories").arrays, rules)] == starts
+
+
 def test_pictures_with_no_sign_of_news_have_no_stories(told):
     assert told(seen([(5, "other", 1)] * 100, is_news=False)) == []
 

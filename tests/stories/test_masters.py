@@ -2,6 +2,7 @@ import hashlib
 
 import pytest
 
+from mpeg7gen.ingest.staleness import is_stale
 from mpeg7gen.model.description import ModelUse, NotAnalysed
 from mpeg7gen.model.settings import Settings
 from mpeg7gen.pipeline.run import describe_master
@@ -32,6 +33,19 @@ def test_a_single_report_stays_one_story(tmp_path):
     assert starts(told(tmp_path, [REPORT])) == [0]
 
 
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Kate, we hear that the government will close the last coal power station next year.",
+        "It is the last coal power station, and the government will close the plant next year.",
+        "and the government will close the last coal power station, the energy minister says.",
+    ],
+)
+def test_a_headline_stands_on_its_own(tmp_path, opening):
+    (story,) = told(tmp_path, [f"{opening} {REPORT.partition('. ')[2]}"]).stories
+    assert story.headline in REPORT
+
+
 def test_a_small_letter_among_capitals_makes_no_names(tmp_path):
     (story,) = told(tmp_path, [REPORT.upper().replace("THE ENERGY MINISTER", "MINISTER McBRIDE")]).stories
     assert "POWER STATION" in story.keywords
@@ -59,6 +73,10 @@ def test_a_users_rules_decide_and_are_recorded(tmp_path):
     assert starts(description) == pytest.approx(starts_of(ENGLISH)[[0, 1, 3]], abs=1)
     version = hashlib.sha256(rules.read_bytes()).hexdigest()[:12]
     assert ModelUse("stories", "mine.txt", version) in description.provenance.models
+    settings = Settings(only=("stories",), skip=("commercials",), story_rules=rules)
+    assert not is_stale(description.provenance, settings)
+    rules.write_text('boundary if says "in other news"')
+    assert is_stale(description.provenance, settings)
 
 
 def test_with_few_words_the_language_model_is_not_used(tmp_path):

@@ -6,12 +6,14 @@ import pytest
 from mpeg7gen.analysis.clusters import ShotLikeness
 from mpeg7gen.analysis.sentences import sentences_of
 from mpeg7gen.analysis.stories.categories import SURE, categorise
+from mpeg7gen.analysis.stories.details import keywords_of
 from mpeg7gen.analysis.stories.programme import Programme, ScreenLine
 from mpeg7gen.analysis.stories.screen import read_banners
 from mpeg7gen.features.text.rectangle import Rectangle
 from mpeg7gen.model.media import Media, VideoTrack
 from mpeg7gen.model.regions import Box, Face, Framing, Sighting
 from mpeg7gen.model.shots import Shot
+from mpeg7gen.model.sound import TranscriptSource, Utterance
 from mpeg7gen.model.time import Span
 
 SILENCE = sentences_of([])
@@ -87,3 +89,10 @@ def test_anchors_come_back_all_through_and_guests_do_not():
 def test_graphics_are_known_by_what_they_show(words, category):
     lines = [line(each, 20, 40, left=0.2, top=0.21 + 0.08 * row, height=0.075) for row, each in enumerate(words)]
     assert categories("abc", lines) == [None, category, None]
+
+
+def test_a_spoken_headline_does_not_vouch_for_its_own_words():
+    words = "Thousands demanded elections in Lisbon today, according to Maria Santos."
+    said = [Utterance(Span(Fraction(0), Fraction(6)), words, "en", TranscriptSource.SIDECAR, 1)]
+    assert keywords_of(said, words, is_shown=False) == ("Maria Santos", "Lisbon")
+    assert keywords_of(said, "New elections", is_shown=True) == ("Maria Santos", "elections")

@@ -92,7 +92,7 @@ def _by_tree(shot: _Shot, *, knows_anchor: bool) -> tuple[ShotCategory, float]:
     if shot.topic == "sport" and not shot.heads:
         return ShotCategory.SPORT, 0.7 if shot.activity >= 3 else 0.5
     if shot.faces >= 2:
-        return ShotCategory.PEOPLE, 0.75 if shot.faces >= 3 else 0.6
+        return ShotCategory.PEOPLE, 0.75 if shot.faces >= 3 else 0.5
     return ShotCategory.OTHER, 0.3
 
 

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -18,20 +17,27 @@ from mpeg7gen.analysis.stories.programme import Programme
 from mpeg7gen.analysis.stories.screen import NEWS_WORD, Banners
 from mpeg7gen.analysis.stories.topics import Topics, gist, said_between
 from mpeg7gen.analysis.summary.terms import terms_of
-from mpeg7gen.analysis.summary.wording import CONFIDENT, Transcript
+from mpeg7gen.analysis.summary.wording import CONFIDENT, VERY_CONFIDENT, Transcript
 from mpeg7gen.model.broadcast import CategorisedShot, ShotCategory, Story, StoryKind
+from mpeg7gen.model.languages import base_language
 from mpeg7gen.model.sound import Utterance
 from mpeg7gen.model.time import Span, snap
 
 MAX_KEYWORDS, _ENOUGH_KEYWORDS = 8, 3
 _HEADLINE_BYTES = (30, 140)
-_LEAD_SENTENCES = 6
+_LEAD_SENTENCES = 10
 _POOR_PICTURES = {ShotCategory.COMMERCIAL: 0.01, ShotCategory.PROGRAMME_LOGO: 0.01, **dict.fromkeys(ANCHORS, 0.05)}
 _CLAUSE = regex.compile(r"(?<=\D)[,;\uff0c\u060c]|\s[-\u2013\u2014]+\s")
 # Of English, which is where filler is most often heard at the top of a story.
 _FILLER = regex.compile(
     r"^(?:(?:and|but|so|well|now|all right|okay|meanwhile|finally|in other news|good (?:morning|evening)),? )+", regex.I
 )
+# What addresses somebody, or leans on the sentence before, says nothing on its own in a catalogue.
+_CHAT = {
+    "en": regex.compile(r"\b(?:I|me|my|we|our|you|your|let['\u2019]s|here)\b|^(?:he|she|they|it|that)\b", regex.I),
+    "de": regex.compile(r"\b(?:ich|wir|uns|unsere?[mnrs]?)\b|^(?:er|sie)\b", regex.I),
+    "fr": regex.compile(r"\b(?:je|j(?=['\u2019])|nous|notre|(?<!rendez-)vous|votre)\b|^(?:ils|elles?)\b", regex.I),
+}
 
 
 class Details:
@@ -40,8 +46,7 @@ class Details:
     ) -> None:
         self._programme, self._banners, self._categories, self._topics = programme, banners, categories, topics
         self._sizes = programme.sentences.sizes
-        self._utterance_starts = [float(each.span.start) for each in programme.transcript]
-        self._utterance_ends = [float(each.span.end) for each in programme.transcript]
+        self._utterance_starts, self._utterance_ends = edges_of(each.span for each in programme.transcript)
         self._said = Coverage(each.span for each in programme.transcript)
         self._shot_starts = [shot.span.start for shot in programme.shots]
 
@@ -57,13 +62,14 @@ class Details:
     def _news(self, span: Span, piece: Piece) -> Story:
         start, end = piece.start + piece.lag, piece.end + piece.lag
         said = self._programme.transcript[said_between(self._utterance_starts, self._utterance_ends, start, end)]
-        headline = self._shown_headline(piece) or self._spoken_headline(start, end, said)
+        shown = self._shown_headline(piece)
+        headline = shown or self._spoken_headline(start, end, said)
         return Story(
             span,
             piece.kind,
             piece.confidence,
             headline,
-            _keywords(said, headline),
+            keywords_of(said, headline, is_shown=bool(shown)),
             self._keyframe(span),
             self._topics.between(start, end),
         )
@@ -87,12 +93,15 @@ class Details:
             return None
         centrality = unit(meanings[inside]) @ gist(meanings[inside], self._sizes[inside])
         doubtful = Coverage(each.span for each in said if each.confidence < CONFIDENT)
+        has_capitals = not " ".join(sentences.texts[inside]).islower()
+        chats = [_CHAT[code] for code in {base_language(each.language or "") for each in said} & _CHAT.keys()]
         merits = {}
         for order, at in enumerate(range(inside.start, inside.stop)[:_LEAD_SENTENCES]):
             text, line = sentences.texts[at], _as_headline(sentences.texts[at])
             is_heard = doubtful.seconds(sentences.starts[at], sentences.ends[at]) < 0.5
-            is_statement = not text.endswith(("?", "\uff1f")) and not (text[0].islower() and not text.islower())
-            if is_heard and is_statement and len(line.encode()) >= _HEADLINE_BYTES[0]:
+            is_statement = not text.endswith(("?", "\uff1f")) and not (has_capitals and text[0].islower())
+            stands_alone = not any(chat.search(line) for chat in chats)
+            if is_heard and is_statement and stands_alone and len(line.encode()) >= _HEADLINE_BYTES[0]:
                 merits[line] = centrality[order] - 0.04 * order
         return max(merits, key=merits.__getitem__, default=None)
 
@@ -126,21 +135,16 @@ def _as_headline(sentence: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _is_in_capitals(text: str) -> bool:
-    return sum(map(str.isupper, text)) > 4 * sum(map(str.islower, text))
-
-
-def _keywords(said: Sequence[Utterance], headline: str | None) -> tuple[str, ...]:
-    """A short story repeats few words, so its names are added, and the headline's terms if they were also said."""
-    if _is_in_capitals(" ".join(each.words for each in said)):  # then one "McCAIN" would make every word a name
-        said, headline = [replace(each, words=each.words.upper()) for each in said], headline and headline.upper()
+def keywords_of(said: Sequence[Utterance], headline: str | None, *, is_shown: bool) -> tuple[str, ...]:
+    """A short story repeats few words, so its names are added, and the shown headline's terms if they were said."""
     keywords = [each for each in Transcript(said).keywords() if not NEWS_WORD.search(each)][:MAX_KEYWORDS]
     language = next((each.language for each in said if each.language), None)
-    heard = [term for each in said if each.confidence >= CONFIDENT for term in terms_of(each.words, language)]
-    shown = list(terms_of(headline or "", language))
-    keys = {term.key for term in shown}
-    more = [term for term in heard if term.key in keys or (term.is_name and " " in term.spelling)]
-    for term in sorted(more or shown, key=lambda term: (not term.is_name, -len(term.spelling))):
+    heard = [(term, each.confidence) for each in said for term in terms_of(each.words, language)]
+    headed = list(terms_of(headline or "", language))
+    keys = {term.key for term in headed if is_shown or term.is_name}
+    full_names = [term for term, sure in heard if term.is_name and " " in term.spelling and sure >= VERY_CONFIDENT]
+    more = [*full_names, *(term for term, _ in heard if term.key in keys)]
+    for term in sorted(more or headed, key=lambda term: (not term.is_name, -len(term.spelling))):
         is_new = not any(term.key in each.lower() or each.lower() in term.spelling.lower() for each in keywords)
         if len(keywords) < _ENOUGH_KEYWORDS and is_new and not NEWS_WORD.search(term.spelling):
             keywords.append(term.spelling)

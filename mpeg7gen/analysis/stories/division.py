@@ -53,7 +53,7 @@ def divide_as_read(evidence: Arrays, reading: Reading, rules: Sequence[Rule] | N
     edges = (np.flatnonzero(np.diff(aside)) + 1).tolist()
     boundaries = _away_from(edges, boundaries, moments)
     between = [chance for at, chance in boundaries.items() if not _is_end_card(moments, moments.times[at])]
-    if rules is None and moments.duration < _LONGEST_REPORT and not _is_interrupted(aside) and not _convince(between):
+    if moments.duration < _LONGEST_REPORT and not _is_interrupted(aside) and not _convince(between):
         boundaries, interlude = {}, np.zeros_like(interlude)
     pieces = _pieces(moments, boundaries | dict.fromkeys(edges, 0.9), np.maximum(interlude, aside))
     sureness = max(sureness for _, _, sureness in stretches)

@@ -31,11 +31,11 @@ def state_chances(moments: Moments, model: Arrays) -> Table:
     aside = moments.is_aside
     emissions[aside] = -_CERTAIN
     emissions[np.ix_(aside, INTERLUDES)] = 0
-    # That there is a break or a logo is given, so it must not count against a story that runs right up to it.
     transitions = model["transitions"]
-    emissions[1:][~aside[:-1] & aside[1:], State.INTERLUDE_OPENS] -= np.log(
-        transitions[State.NEWS, State.INTERLUDE_OPENS]
-    )
+    # Where a break or a logo is seen to begin, a story may run right up to it. Words alone do not place it so exactly.
+    if moments.has_pictures:
+        sudden = np.log(transitions[State.NEWS, State.INTERLUDE_OPENS])
+        emissions[1:][~aside[:-1] & aside[1:], State.INTERLUDE_OPENS] -= sudden
     usual = pace = PACE_WITH_PICTURES if moments.has_pictures else 1
     expected = (
         model["state_shares"][State.NEXT_STORY] * moments.seconds[~aside].sum() / float(model["sentence_seconds"])

@@ -1,7 +1,5 @@
 """Which of the 17 broad IPTC Media Topics a stretch of talk is about."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from mpeg7gen.analysis.sentences import Sentences
@@ -20,7 +18,7 @@ def gist(meanings: Vectors, sizes: Column) -> Vectors:
     return unit(weights @ meanings)
 
 
-def said_between(starts: Sequence[float] | Column, ends: Sequence[float] | Column, start: float, end: float) -> slice:
+def said_between(starts: Column, ends: Column, start: float, end: float) -> slice:
     """The sentences whose middle lies there."""
     first, stop = np.searchsorted(starts, [start, end]).tolist()
     first -= first > 0 and starts[first - 1] + ends[first - 1] >= 2 * start
