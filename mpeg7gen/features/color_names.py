@@ -28,7 +28,7 @@ def _names() -> Floats:
         neutrals = [lightness == 0, hue < 0 and 0 < lightness < 1, lightness == 1]
         light_dark_hard_weak = [lightness > 0.65, lightness < 0.35, saturation > 0.8, 0 < saturation < 0.4]
         warm_cold = [hue in (10, 11, 0, 1, 2, 3), 4 <= hue <= 9]
-        rows.append([*(hue == np.arange(_HUES)), *neutrals, *light_dark_hard_weak, *warm_cold])
+        rows.append([*(hue == each for each in range(_HUES)), *neutrals, *light_dark_hard_weak, *warm_cold])
     return np.array(rows, np.float32)
 
 

@@ -112,7 +112,7 @@ def _looks(recording: Recording) -> dict[str, Column]:
         return {}
     (starts, ends), vectors = recording.shot_edges, likeness.embeddings
     returns = np.full(len(starts), np.nan)
-    for shot in np.flatnonzero(likeness.pictured):
+    for shot in np.flatnonzero(likeness.pictured).tolist():
         near = slice(*starts.searchsorted((starts[shot] - _WITHIN_A_PROGRAMME, starts[shot] + _WITHIN_A_PROGRAMME)))
         apart = np.maximum(starts[near] - ends[shot], starts[shot] - ends[near]) > _BEYOND_A_SPOT
         others = near.start + np.flatnonzero(apart & likeness.pictured[near])

@@ -62,7 +62,7 @@ class Recording:
     @cached_property
     def seconds(self) -> Column:
         """The middle of each second. Most signs have one value for each."""
-        return np.minimum(np.arange(math.ceil(self.duration)) + 0.5, self.duration)
+        return np.asarray(np.minimum(np.arange(math.ceil(self.duration)) + 0.5, self.duration))
 
     @cached_property
     def shot_edges(self) -> tuple[Column, Column]:

@@ -94,7 +94,7 @@ class Observer:
         if sum(sizes) < _FEWEST_BYTES:
             texts, sizes = [], []
         shown: Counter[str] = Counter()
-        for index in np.flatnonzero(stretch.holds(self._text_times)):
+        for index in np.flatnonzero(stretch.holds(self._text_times)).tolist():
             text = self._programme.text[index]
             shown[" ".join(text.words.split())] += math.ceil(text.span.duration)
         written = ". ".join(words for words, _ in shown.most_common()).encode()[:_SCREEN_BYTES]

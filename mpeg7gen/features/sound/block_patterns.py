@@ -17,7 +17,7 @@ _BAND_COUNT, _CONTRAST_BANDS = 24, 6
 _EDGES = np.geomspace(100, 7000, _BAND_COUNT + 1).round().astype(int).tolist()  # a quarter of an octave apart
 _BANDS = band_means(np.arange(WIDTH // 2 + 1) * HERTZ_A_BIN, _EDGES)
 _CONTRAST_BINS = (np.array(_EDGES[:: _BAND_COUNT // _CONTRAST_BANDS]) / HERTZ_A_BIN).astype(int)
-_BEATS = band_means(np.arange(EXCERPT_STEPS // 2 + 1), [1, 2, 3, 5, 8, 12, 19, 29, 44])  # 0.24 to 10 Hz
+_BEATS = band_means(np.arange(EXCERPT_STEPS // 2 + 1, dtype=float), [1, 2, 3, 5, 8, 12, 19, 29, 44])  # 0.24 to 10 Hz
 _RANGE = 1e-7  # power below this share of the loudest is noise
 _ONSET_STEPS = 2
 
