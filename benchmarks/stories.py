@@ -29,16 +29,16 @@ from mpeg7gen.model.time import Span
 from mpeg7gen.weights.fitted import Arrays, shipped_model
 
 
-def accuracy(corpus: Path, work: Path) -> None:
+def accuracy(corpus: Path, work: Path, runs: int) -> None:
     folder = work / "stories"
     folder.mkdir(exist_ok=True)
     newsroom = measured([lay_out_hour(each, folder) for each in hours(corpus, [SCORING_DAY])], work)
-    spliced = measured(splice_bulletins(corpus, "score", folder, seed=2), work)
+    spliced = measured(splice_bulletins(corpus, "score", folder, seed=3), work)
     boundaries(newsroom, spliced, measured([corpus / "news/ap_news_minute.mp4"], work))
     details(newsroom)
 
 
-def other_programmes(corpus: Path, work: Path) -> None:
+def other_programmes(corpus: Path, work: Path, runs: int) -> None:
     model, rows = shipped_model("stories").arrays, []
     for folder in ("news", "films", "historic", "adverts", "broadcast", "genres"):
         videos = sorted(path for path in (corpus / folder).rglob("*") if path.suffix in MEDIA_SUFFIXES)
@@ -48,8 +48,7 @@ def other_programmes(corpus: Path, work: Path) -> None:
 
 
 def measured(videos: Sequence[Path], state: Path) -> list[Example]:
-    """Without the breaks, so that the figures are those of this analysis alone."""
-    cache, examples = EvidenceCache(state, "stories", Settings(skip=("commercials",))), []
+    cache, examples = EvidenceCache(state, "stories", Settings()), []
     for video in videos:
         labels = video.with_suffix(".labels.csv")
         evidence = cache.measure(video, lambda stage, share: None).evidence
@@ -67,6 +66,7 @@ def boundaries(newsroom: list[Example], spliced: list[Example], real: list[Examp
     sets = {
         "Captions alone (real)": newsroom,
         "  without the English cue phrases": newsroom,
+        "  without the breaks": changed(newsroom, lambda evidence: {"asides": np.zeros((0, 2))}),
         "Bulletins with pictures (spliced)": spliced,
         "  with an anchor": named("studio"),
         "  with no anchor": named("agency"),
@@ -124,7 +124,7 @@ def _single_stories(example: Example) -> Iterator[Arrays]:
             inside = (middles >= start) & (middles < float(label.span.end))
             story = {name: evidence[name][inside] for name in BY_SENTENCE}
             story["sentence_times"] = (story["sentence_times"] - start).clip(0)
-            yield evidence | story | {"duration": np.array(float(label.span.duration))}
+            yield evidence | story | {"duration": np.array(float(label.span.duration)), "asides": np.zeros((0, 2))}
 
 
 def _counts(examples: Sequence[Example], model: Arrays, rules):
