@@ -104,7 +104,7 @@ def _away_from(edges: Sequence[int], boundaries: dict[int, float], moments: Mome
 def _pieces(moments: Moments, boundaries: dict[int, float], interlude: Column) -> list[Piece]:
     times, seconds, pieces = np.append(moments.times, moments.duration), moments.seconds, []
     for first, stop in pairwise([0, *sorted(boundaries), len(seconds)]):
-        is_news = np.average(interlude[first:stop], weights=seconds[first:stop]) < 0.5
+        is_news = float(np.average(interlude[first:stop], weights=seconds[first:stop])) < 0.5
         is_news = is_news and times[stop] - times[first] >= min(_BLUR, moments.duration / 2)
         is_news = is_news and not (first and stop == len(seconds) and _is_end_card(moments, times[first]))
         kind = StoryKind.NEWS if is_news else StoryKind.MISCELLANEOUS

@@ -70,7 +70,7 @@ def _around_the_programme(programme: Programme) -> list[Span]:
     proper = programme_proper(programme.cues, duration)
     ends = [Span(Fraction(0), proper.start), Span(proper.end, duration)] if proper else []
     said = Coverage(each.span for each in programme.transcript)
-    return [span for span in ends if span.duration > 2 and said.shares([span.start], [span.end])[0] < 0.3]
+    return [span for span in ends if span.duration > 2 and said.shares(*edges_of([span]))[0] < 0.3]
 
 
 def _shots(programme: Programme, banners: Banners, categories: Sequence[CategorisedShot]) -> NDArray[np.float64]:

@@ -30,7 +30,7 @@ def state_chances(moments: Moments, model: Arrays) -> Table:
     emissions[:, OPENINGS] += (moments.cue_table @ model["cue_weights"])[:, None]
     aside = moments.is_aside
     emissions[aside] = -_CERTAIN
-    emissions[np.ix_(aside, INTERLUDES)] = 0
+    emissions[np.flatnonzero(aside)[:, None], INTERLUDES] = 0
     transitions = model["transitions"]
     # Where a break or a logo is seen to begin, a story may run right up to it. Words alone do not place it so exactly.
     if moments.has_pictures:
@@ -94,5 +94,5 @@ def _word_odds(moments: Moments, model: Arrays) -> Table:
         # In a long one, a story is likelier to begin shortly before its first word.
         early = np.clip(moments.reading.talk.starts[sentences] - moments.lag - moments.times[heard] - 3, 0, 10)
         allowance = (_MID_SENTENCE * late + _EARLY * early + np.log(sharers))[:, None]
-        odds[np.ix_(heard, OPENINGS)] = np.maximum(opens[sentences] - allowance, _LEAST_MID_SENTENCE)
+        odds[np.flatnonzero(heard)[:, None], OPENINGS] = np.maximum(opens[sentences] - allowance, _LEAST_MID_SENTENCE)
     return odds

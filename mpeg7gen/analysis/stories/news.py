@@ -35,7 +35,9 @@ def news_signs(evidence: Arrays, reading: Reading) -> Column:
     seconds = np.arange(max(1, round(float(evidence["duration"])))) + 0.5
     anchors = evidence["shots"][np.isin(evidence["categories"], ANCHORS), :2]
     headline, near_anchor = within(seconds, evidence["headlines"]), within(seconds, _widened(anchors, _ANCHOR_REACH))
-    signs = DOUBT + NEWS_MARK * within(seconds, _widened(evidence["news_marks"], _MARK_REACH))
+    signs: Column = np.full(len(seconds), DOUBT) + NEWS_MARK * within(
+        seconds, _widened(evidence["news_marks"], _MARK_REACH)
+    )
     signs += HEADLINE * headline * (1 + within(seconds, anchors)) + ANCHOR * near_anchor
     if len((talk := reading.talk).texts):
         odds = np.clip(reading.news_odds, *_LIMITS)
@@ -48,11 +50,12 @@ def news_signs(evidence: Arrays, reading: Reading) -> Column:
         signs -= ANCHOR / 2 * near_anchor
         said = odds[np.maximum(0, np.searchsorted(talk.starts, seconds, "right") - 1)]
         signs += within(seconds, np.column_stack([talk.starts, talk.ends])) * said
-    return np.where(within(seconds, evidence["asides"]), 0, signs)
+    signs[within(seconds, evidence["asides"])] = 0
+    return signs
 
 
 def _widened(spans: NDArray[np.float64], by: float) -> NDArray[np.float64]:
-    return spans + np.array([-by, by])
+    return np.asarray(spans + np.array([-by, by]))
 
 
 def _best_path(steps: Column) -> NDArray[np.bool_]:

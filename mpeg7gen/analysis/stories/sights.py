@@ -49,7 +49,7 @@ def nearest(times: Column, others: Column) -> tuple[Numbers, Column]:
     return np.clip(best - 1, 0, max(0, len(others) - 1)), np.abs(padded[best] - times)
 
 
-def within(times: Column, spans: NDArray[np.float64]) -> Flags:
+def within(times: NDArray[np.floating], spans: NDArray[np.float64]) -> Flags:
     """`spans` has a row for each, in any order."""
     begun, ended = (np.searchsorted(np.sort(spans[:, side]), times, "right") for side in (0, 1))
     return np.asarray(begun > ended)

@@ -81,7 +81,11 @@ class Talk:
             slots.append(sorted({zlib.crc32(phrase.encode()) % PHRASE_SLOTS for phrase in phrases}))
         counts = np.array([len(each) for each in slots], np.intp)
         rows = np.repeat(np.arange(len(slots)), counts)
-        return rows, np.array([slot for each in slots for slot in each], np.intp), (counts[rows] + 10) ** -0.5
+        return (
+            rows,
+            np.array([slot for each in slots for slot in each], np.intp),
+            np.power(counts[rows] + 10, -0.5, dtype=float),
+        )
 
 
 @dataclass(frozen=True)
