@@ -10,13 +10,14 @@ from fractions import Fraction
 import opentimelineio as otio
 import pytest
 import webvtt
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from iiif_prezi3 import Manifest
 from lxml import etree
 
 from mpeg7gen.formats.exports import EXPORTS
 from mpeg7gen.formats.exports.collection import render_collection
 from mpeg7gen.formats.mpeg7.foreign import read_any
+from mpeg7gen.media.limits import MAX_SECONDS
 from mpeg7gen.model.broadcast import StoryKind
 from mpeg7gen.model.description import found
 from mpeg7gen.model.genres import Genre
@@ -70,6 +71,7 @@ def check_all(shared, description):
 @settings(max_examples=40)
 @given(description=descriptions())
 def test_any_description_exports_validly(shared, description):
+    assume(description.media.duration <= MAX_SECONDS)
     check_all(shared, description)
 
 

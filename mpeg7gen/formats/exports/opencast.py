@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from fractions import Fraction
 
 from lxml import etree
 
@@ -90,5 +91,12 @@ def _put_annotation(segment: Element, annotation: Annotation, language: str | No
 
 def _put_time(parent: Element, span: Span) -> None:
     time, length = put(parent, "MediaTime"), snap(span.end, MILLISECOND) - snap(span.start, MILLISECOND)
-    put(time, "MediaTimePoint", "T{:02}:{:02}:{:02}:{}F1000".format(*facts.clock_parts(span.start)))
+    put(time, "MediaTimePoint", _time_point(span.start))
     put(time, "MediaDuration", "PT{}H{}M{}S{}N1000F".format(*facts.clock_parts(length)))
+
+
+def _time_point(time: Fraction) -> str:
+    """The standard has two digits for the hours, so whole days go into the date once those run out."""
+    hours, minutes, seconds, milliseconds = facts.clock_parts(time)
+    start = f"T{hours:02}" if hours < 100 else f"0000-00-{hours // 24:02}T{hours % 24:02}"
+    return f"{start}:{minutes:02}:{seconds:02}:{milliseconds}F1000"
