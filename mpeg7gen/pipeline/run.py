@@ -21,7 +21,7 @@ from mpeg7gen.model.timings import Timings
 from mpeg7gen.pipeline.ahead import read_ahead
 from mpeg7gen.pipeline.job import Job, Steps
 from mpeg7gen.pipeline.master import MasterDigest
-from mpeg7gen.pipeline.memory import give_back_free_memory, reuse_large_blocks
+from mpeg7gen.pipeline.memory import Tidying, give_back_free_memory, reuse_large_blocks
 from mpeg7gen.pipeline.stopwatch import Stopwatch
 from mpeg7gen.pipeline.table import ANALYSES, select
 from mpeg7gen.weights.device import running_on
@@ -42,8 +42,15 @@ def analyse_master(
     path: Path, settings: Settings, progress: Progress | None = None, timings: Timings | None = None
 ) -> tuple[Description, dict[str, Arrays]]:
     """The description, and by analysis the evidence that a model can be trained on."""
+    tidying = Tidying()
+
+    def report(stage: str, share: float | None) -> None:
+        tidying.if_due()
+        if progress:
+            progress(stage, share)
+
     with running_on(settings.device):
-        return _analyse(path, settings, progress or (lambda stage, share: None), timings)
+        return _analyse(path, settings, report, timings)
 
 
 def _analyse(
