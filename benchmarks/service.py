@@ -56,7 +56,7 @@ def overhead(corpus: Path, work: Path, runs: int, files: int = 100) -> None:
     print_table(f"{files} tiny files, start included", ["Command", "Seconds a file", "More than `describe`"], rows)
 
 
-def throughput(corpus: Path, work: Path, runs: int, files: int = 12, options: tuple[str, ...] = ()) -> None:
+def throughput(corpus: Path, work: Path, runs: int, files: int = 36, options: tuple[str, ...] = ()) -> None:
     folder = _new_folder(work)
     for name, count in (("warm-up", 4), ("in", files)):
         (folder / name).mkdir()
