@@ -78,7 +78,8 @@ def _best_conditions(holds: Flags, worth: Column) -> tuple[int, ...]:
     for size in range(1, MOST_CONDITIONS + 1):
         promise = {}
         for chosen in beam:
-            right, wrong = (table @ (parts * holds[list(chosen)].all(axis=0)[:, None])).T
+            kept = np.asarray(holds[list(chosen)].all(axis=0))
+            right, wrong = (table @ (parts * kept[:, None])).T
             gains = right - wrong - CONDITION_COST * size
             if gains.max() > best_gain:
                 best, best_gain = (*chosen, int(gains.argmax())), gains.max()
