@@ -14,7 +14,7 @@ import amqp
 import pytest
 
 from tests.conftest import skip_outside_ci
-from tests.servers import free_ports
+from tests.servers import RunsInWith, free_ports
 
 PASSWORD = "made-up-password"
 
@@ -23,7 +23,7 @@ _SERVER = shutil.which("rabbitmq-server", path=f"/usr/lib/rabbitmq/bin{os.pathse
 _SECONDS_TO_START = 300
 
 
-class RabbitMQ:
+class RabbitMQ(RunsInWith):
     """It takes back a message that is not acknowledged within `consumer_timeout` seconds."""
 
     def __init__(self, folder, consumer_timeout=1800):
@@ -90,13 +90,6 @@ class RabbitMQ:
                 return True
         except (OSError, amqp.AMQPError):
             return False
-
-    def __enter__(self):
-        self.start()
-        return self
-
-    def __exit__(self, *_):
-        self.stop()
 
 
 @pytest.fixture(scope="session")

@@ -69,7 +69,18 @@ class Bucket:
         return folder
 
 
-class _Server:
+class RunsInWith:
+    """For a server with `start` and `stop`."""
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+class _Server(RunsInWith):
     def __init__(self, folder, port, command):
         self.endpoint = f"http://127.0.0.1:{port}"
         self._folder = Path(folder)
@@ -130,13 +141,6 @@ class _Server:
             return probe.get("probe") == b"probe"
         except (BotoCoreError, ClientError):
             return False
-
-    def __enter__(self):
-        self.start()
-        return self
-
-    def __exit__(self, *_):
-        self.stop()
 
 
 class Seaweed(_Server):

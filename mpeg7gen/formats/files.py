@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from mpeg7gen.model.assets import BLOCK_BYTES, Content, LargeContent
-from mpeg7gen.storage.whole_files import write_at_once as write_at_once
+from mpeg7gen.storage.whole_files import write_at_once
 
 
 def blocks_of(content: Content) -> Iterator[bytes]:

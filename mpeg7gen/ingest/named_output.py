@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from mpeg7gen.formats import mpeg7
-from mpeg7gen.formats.files import write_at_once
 from mpeg7gen.formats.layout import XML_SUFFIX
 from mpeg7gen.ingest.faults import InTheWay, writing
 from mpeg7gen.ingest.file_kinds import is_named_as_media
 from mpeg7gen.model.description import Description
+from mpeg7gen.storage.whole_files import write_at_once
 
 
 def _refuse_to_overwrite_media(path: Path) -> None:

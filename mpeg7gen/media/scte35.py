@@ -26,10 +26,6 @@ class SpliceMark(NamedTuple):
     kind: int  # the segmentation type of the start, or 0 for a splice_insert; an end closes a start of its kind
     duration: float | None = None
 
-    @property
-    def is_spot(self) -> bool:
-        return self.kind in _SPOT_TYPES
-
 
 class _Event(NamedTuple):
     name: tuple[int, int]  # the command, and the event's number
