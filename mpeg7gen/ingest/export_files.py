@@ -12,6 +12,7 @@ from mpeg7gen.formats.files import sha256_of
 from mpeg7gen.formats.layout import assets_folder_name
 from mpeg7gen.formats.mpeg7.journal import Journal
 from mpeg7gen.formats.mpeg7.publishing import read_document
+from mpeg7gen.ingest.export_receipt import read_receipt, remove_receipt, write_receipt
 from mpeg7gen.ingest.file_names import fitted_name
 from mpeg7gen.model.description import Description
 from mpeg7gen.model.errors import InvalidDescription
@@ -37,23 +38,29 @@ def write_exports(description: Description, journal: Journal, wanted: Collection
     if present:
         journal.reload()  # another publisher may have written them
     published = functools.cache(lambda: published_description(shelf))
-    notes, due = [], {}
+    receipt = read_receipt(shelf) if present else {}
+    notes, due, digests = [], {}, dict(receipt)
     for export in filter({*wanted, *present}.__contains__, EXPORTS):
         file, render, old = files[export], EXPORTS[export].render, present.get(export)
-        if (content := render(description)) == old:
-            continue
-        if old is not None and (file, sha256_of([old])) not in journal.exports:
+        content, digest = render(description), sha256_of([old or b""])
+        is_ours = old == content or digest == receipt.get(export) or (file, digest) in journal.exports
+        if old is not None and not is_ours:
             unedited = render(earlier) if (earlier := published()) else None
+            cause = "has been edited" if export in receipt else "has been edited, or is from an earlier release"
             if unedited == content:
-                notes.append(f"{shelf.location(file)}: has been edited, and is left as it is")
+                notes.append(f"{shelf.location(file)}: {cause}, and is left as it is")
                 continue
             if unedited != old:
                 kept = _keep(shelf, PurePosixPath(file), old)
-                notes.append(f"{shelf.location(file)}: has been edited; that version is kept as {kept}")
-        due[file] = content
+                notes.append(f"{shelf.location(file)}: {cause}; that version is kept as {kept}")
+        digests[export] = sha256_of([content])
+        if content != old:
+            due[file] = content
     if due:
         journal.announce(exports=((file, sha256_of([content])) for file, content in due.items()))
         shelf.each(lambda file: shelf.put(file, [due[file]]), due)
+    if digests != receipt:
+        write_receipt(shelf, digests)
     return notes
 
 
@@ -67,6 +74,7 @@ def published_description(shelf: Shelf) -> Description | None:
 def take_back_exports(journal: Journal) -> None:
     """For a first description that was never published."""
     shelf = journal.shelf
+    remove_receipt(shelf)
     for file, sha256 in journal.exports:
         is_among_assets = file.startswith(f"{assets_folder_name(shelf.xml_name)}/") and is_inside(file)
         if is_among_assets and sha256_of([_content(shelf, file) or b""]) == sha256:

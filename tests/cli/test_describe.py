@@ -1,11 +1,15 @@
 import os
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import mpeg7gen
+from mpeg7gen.formats.exports import EXPORTS
+from mpeg7gen.formats.labels import render_labels
+from mpeg7gen.ingest.export_receipt import RECEIPT_NAME
 from tests.cli.helpers import FEW, PROGRAM, descriptions, edit_title, names, shot_count
 
 XML = Path("out/a.mp4.mpeg7.xml")
@@ -178,6 +182,46 @@ def test_corrections_to_an_export_are_never_lost(cli, put):
     assert LABELS.read_text().count("shot,") == 3
     cli("describe", "a.mp4", "-o", "out")
     assert LABELS.with_name("a.labels.edited-1.csv").read_text() == corrected
+
+
+@pytest.fixture
+def later_release(monkeypatch):
+    """Call it, and the CSV is written in another way."""
+    later = replace(EXPORTS["csv"], render=lambda description: b"# later\n" + render_labels(description))
+    return lambda: monkeypatch.setitem(EXPORTS, "csv", later)
+
+
+@pytest.mark.parametrize("shots", [2, 3])
+def test_an_earlier_releases_export_is_not_taken_for_an_edit(cli, put, later_release, shots):
+    put("a.mp4", shots=2)
+    cli("describe", "a.mp4", "-o", "out", "--export", "csv")
+    later_release()
+    put("a.mp4", shots=shots)
+    assert cli("describe", "a.mp4", "-o", "out").err == ""
+    assert LABELS.read_text().startswith("# later")
+    assert list(LABELS.parent.glob("*.csv")) == [LABELS]
+
+
+def test_the_export_of_a_deleted_description_is_not_taken_for_an_edit(cli, put):
+    put("a.mp4", shots=2)
+    cli("describe", "a.mp4", "-o", "out", "--export", "csv")
+    XML.unlink()
+    put("a.mp4", shots=3)
+    assert cli("describe", "a.mp4", "-o", "out").err == ""
+    assert LABELS.read_text().count("shot,") == 3
+
+
+@pytest.mark.parametrize("receipt", [None, b"", b"[]", b'{"version": 1, "sha256": 7}', b'{"version": 2}', b"\xff"])
+def test_with_no_usable_receipt_only_an_export_in_doubt_is_kept(cli, put, later_release, receipt):
+    put("a.mp4", shots=2)
+    cli("describe", "a.mp4", "-o", "out", "--export", "csv,json")
+    path, before = LABELS.with_name(RECEIPT_NAME), LABELS.read_bytes()
+    path.unlink() if receipt is None else path.write_bytes(receipt)
+    later_release()
+    put("a.mp4", shots=3)
+    (note,) = cli("describe", "a.mp4", "-o", "out").err.splitlines()
+    assert "has been edited, or is from an earlier release" in note
+    assert LABELS.with_name("a.labels.edited-1.csv").read_bytes() == before
 
 
 def test_a_destination_that_cannot_be_written_is_named(cli, put):

@@ -54,7 +54,7 @@ def test_a_config_sets_options_and_the_command_line_wins(cli, put):
     )
     assert cli("describe", "a.mp4", "--config", "etc/site.toml").status == 0
     assert names("out/a.mp4.mpeg7.xml") == ("007", None)
-    assert [path.name for path in Path("out/a.mp4.assets").iterdir()] == ["a.labels.csv"]
+    assert [path.name for path in Path("out/a.mp4.assets").glob("[!.]*")] == ["a.labels.csv"]
 
     cli("describe", "a.mp4", "-o", "other", "--only", "keyframes", "--no-allow-truncated", "--config", "etc/site.toml")
     assert descriptions("other") == ["a.mp4.mpeg7.xml"]
@@ -112,3 +112,9 @@ def test_an_ambiguous_row_names_neither_file(cli, put):
     ran = cli("describe", "in", "-o", "out", "--manifest", "list.csv", "--only", "shots")
     assert (ran.status, ran.err.count("line 2 of list.csv fits")) == (1, 2)
     assert [names(xml) for xml in ran.written] == [(None, None)] * 2
+
+
+def test_the_help_cuts_no_command_short_and_names_the_analyses(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert "..." not in cli("--help").out.partition("Commands:")[2]
+    assert "shots, keyframes," in " ".join(cli("watch", "--help").out.split())
