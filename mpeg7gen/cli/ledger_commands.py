@@ -11,7 +11,6 @@ from mpeg7gen.cli.console import Console
 from mpeg7gen.cli.options import LEDGER_OPTIONS
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.ingest_status import IngestStatus
-from mpeg7gen.model.text import clean_text
 
 _TROUBLES_SHOWN = 50
 
@@ -33,19 +32,21 @@ def status(console: Console, /, output: Path | str, state: Path, as_json: bool) 
 @click.argument("names", metavar="[NAME]...", nargs=-1)
 @click.pass_obj
 def retry(console: Console, /, output: Path | str, state: Path, names: tuple[str, ...]) -> None:
-    """Have failed files tried again: all, or those named as `status` shows them.
+    """Have failed files tried again.
+
+    NAME picks one, as `status` shows it or by its path. It may also be a master whose description was deleted.
 
     Prints their names. A running watcher takes them up at once; otherwise the next one does.
     """
-    from mpeg7gen.ingest.status import retry_failures
+    from mpeg7gen.ingest.status import ask_to_retry
 
-    if (chosen := retry_failures(state, str(output), names)) is None:
+    if (asked := ask_to_retry(state, str(output), names)) is None:
         raise _no_ledger(output, state)
-    for name in chosen:
+    for name in asked.names:
         console.result(name)
-    for name in sorted(set(names) - {*chosen, *map(clean_text, chosen)}):
-        console.problem(f"{name}: is not among the files that have failed")
-    if not (chosen or names):
+    for name in asked.unmatched:
+        console.problem(f"{name}: is not among the files that have failed or lost their description")
+    if not (asked.names or names):
         console.note("no file has failed")
 
 

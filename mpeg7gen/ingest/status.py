@@ -1,9 +1,11 @@
 """What other commands may read from a ledger and ask of it, while its watcher runs or not."""
 
+import os
 import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -17,9 +19,11 @@ from mpeg7gen.ingest.ledger_file import (
     stored,
     transaction,
 )
+from mpeg7gen.ingest.locations import open_destination
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.ingest_status import FileTrouble, IngestStatus
 from mpeg7gen.model.text import clean_text
+from mpeg7gen.storage.addresses import is_bucket
 
 _HAS_FAILED = f"state IN ({', '.join('?' * len(FAILURES))})"
 
@@ -56,19 +60,47 @@ def read_status(state: Path, destination_location: str, *, troubles: int | None 
         )
 
 
-def retry_failures(state: Path, destination_location: str, names: Collection[str] = ()) -> list[str] | None:
-    """Has these failed files tried again, or else all. Returns their names, or None if there is no ledger."""
+@dataclass(frozen=True, slots=True)
+class Retry:
+    names: list[str]  # relative to their source
+    unmatched: list[str]  # as they were given
+
+
+def ask_to_retry(state: Path, destination_location: str, wanted: Collection[str] = ()) -> Retry | None:
+    """Has these files tried again, or else all that have failed. None if there is no ledger.
+
+    Each is a name as `status` shows it, or a master's path. One that is done counts if its description has gone.
+    """
     path = ledger_path(state, destination_location)
     if not path.exists():
         return None
-    with _opened(path) as database, transaction(database):
-        rows = database.execute(f"SELECT source, name FROM files WHERE {_HAS_FAILED} ORDER BY name", FAILURES)
-        chosen = [(source, name) for source, name in rows if not names or name in names or clean_text(name) in names]
-        database.executemany(
-            "UPDATE files SET again = again OR state = ?, state = ? WHERE source = ? AND name = CAST(? AS TEXT)",
-            [(State.INCOMPLETE, State.ASKED, source, stored(name)) for source, name in chosen],
-        )
-    return [name for _, name in chosen]
+    spellings = {spelling: each for each in wanted for spelling in (each, _location_of(each))}
+    states = (*FAILURES, State.DONE) if wanted else FAILURES
+    query = f"""SELECT source, location, name, state, place FROM files JOIN sources ON source = id
+        WHERE state IN ({", ".join("?" * len(states))}) ORDER BY name"""
+    chosen, matched = [], set()
+    with _opened(path) as database:
+        for source, location, name, was, place in database.execute(query, states).fetchall():
+            master = f"{location.rstrip('/')}/{name}"
+            given = {spellings[each] for each in (name, clean_text(name), master) if each in spellings}
+            if wanted and not given:
+                continue
+            if was != State.DONE or not open_destination(destination_location).holds(place):
+                chosen.append((source, name, was))
+                matched |= given
+        with transaction(database):  # a file that a watcher has taken up meanwhile is left to it
+            database.executemany(
+                "UPDATE files SET again = again OR ?, state = ? "
+                "WHERE source = ? AND name = CAST(? AS TEXT) AND state = ?",
+                [(was == State.INCOMPLETE, State.ASKED, source, stored(name), was) for source, name, was in chosen],
+            )
+    return Retry([name for _, name, _ in chosen], sorted(set(wanted) - matched))
+
+
+def _location_of(master: str) -> str:
+    """As its source would give it: a master that is a link goes by its own name."""
+    folder, name = os.path.split(master)
+    return master if is_bucket(master) else str(Path(os.path.realpath(folder), name))
 
 
 @contextmanager

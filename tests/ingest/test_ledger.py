@@ -56,6 +56,16 @@ def test_status_counts_and_retry_reopens(cli, once, put):
     assert len(mpeg7gen.read("out/flawed\udce9.mp4.mpeg7.xml").shots) == 2
 
 
+@pytest.mark.parametrize("path", ["in/news/bad.mp4", "./alias/news/../news/bad.mp4", "{}/in/news/bad.mp4"])
+def test_retry_takes_a_masters_path(cli, once, put, path):
+    for name in ("in/bad.mp4", "in/news/bad.mp4"):
+        Path(put(name)).write_text("not a film")
+    Path("alias").symlink_to("in")
+    once()
+    ran = cli("retry", "-o", "out", path.format(Path.cwd()), "news/bad.mp4")
+    assert (ran.status, ran.written, counts()) == (0, ["news/bad.mp4"], {"waiting": 1, "failed": 1})
+
+
 def test_a_ledger_that_is_lost_or_damaged_is_rebuilt_with_no_analysis(cli, once, put):
     put("in/a.mp4")
     put("in/flawed.mp4")

@@ -42,6 +42,18 @@ def test_a_file_that_keeps_crashing_is_set_aside_and_retry_reaches_the_running_w
     watcher.wait_for(lambda: watcher.outcomes() == ["described"])
 
 
+def test_a_description_that_was_taken_away_comes_back_only_when_retry_names_it(cli, watch, put):
+    put("in/a.mp4")
+    watcher = watch("--scan-interval", "0.1")
+    watcher.wait_for(lambda: counts() == {"done": 1})
+    assert cli("retry", "-o", "out", "a.mp4").status == 1
+    Path("out/a.mp4.mpeg7.xml").unlink()
+    assert cli("retry", "-o", "out").written == []
+    assert cli("retry", "-o", "out", "a.mp4").written == ["a.mp4"]
+    watcher.wait_for(lambda: watcher.outcomes() == ["described", "described"])
+    assert descriptions() == ["a.mp4.mpeg7.xml"]
+
+
 @pytest.mark.parametrize(("name", "set_aside"), [("shot.mp4", False), ("starved.mp4", True)])
 def test_a_killed_job_counts_against_its_file_only_if_memory_ran_out(once, put, monkeypatch, name, set_aside):
     put(f"in/{name}")
