@@ -13,6 +13,7 @@ from mpeg7gen.cli.score_tables import evaluation_table, training_report
 from mpeg7gen.cli.state_option import STATE_OPTION
 from mpeg7gen.cli.value_types import LocalPath, Pattern
 from mpeg7gen.formats import mpeg7
+from mpeg7gen.ingest.description_files import refuse_slip
 from mpeg7gen.ingest.faults import InTheWay, writing
 from mpeg7gen.ingest.folder_destination import FolderDestination
 from mpeg7gen.ingest.named_output import save_export
@@ -45,6 +46,7 @@ def evaluate(console: Console, /, xml: Path, labels: Path, as_json: bool, timeli
 
     if timeline and timeline.suffix.lower() != ".svg":
         raise SettingsError(f"{timeline}: the timeline is drawn as SVG, so its name must end in .svg")
+    refuse_slip(xml)
     files = []
     for pair in pair_up(xml, labels):
         try:
@@ -91,11 +93,13 @@ def _confirmed(_context: click.Context, _option: click.Parameter, lists: tuple[s
 def correct(console: Console, /, xml: Path, labels: Path, confirm: set[str], force: bool) -> None:
     """Write corrected labels into a description.
 
-    Each kind of row that differs replaces that result, which is marked as reviewed and survives describing again.
+    LABELS is a table as `export --format csv` writes it. Each kind of row that differs replaces that result, which is
+    marked as reviewed and survives describing again.
     """
     from mpeg7gen.formats.labels_reader import LabelFile
     from mpeg7gen.learning import correction
 
+    refuse_slip(xml)
     table, destination = LabelFile(labels), FolderDestination(xml.parent)
     record = mpeg7.read_record(xml)
     if record.edited and not force:

@@ -13,9 +13,9 @@ from mpeg7gen.weights.pretrained import default_models_folder
 @click.command(params=[*FETCH_OPTIONS])
 @click.pass_obj
 def fetch(console: Console, /, **options: Any) -> None:
-    """Download the models that these settings need, and check those that are there.
+    """Download the models that these settings need.
 
-    Prints their folder, which can be copied to a machine with no network.
+    Checks those that are there already. Prints their folder, which can be copied to a machine with no network.
     """
     settings = build_settings(options)
     prepare_models(settings)

@@ -20,7 +20,7 @@ from mpeg7gen.media.cores import usable_cores
 from mpeg7gen.model.errors import FileError, SettingsError
 from mpeg7gen.model.settings import DEVICES, STORY_METHODS, Settings
 from mpeg7gen.model.summary_settings import WEIGHT_NAMES, summary_weights
-from mpeg7gen.pipeline.table import select
+from mpeg7gen.pipeline.table import ANALYSES, select
 from mpeg7gen.weights.pretrained import FOLDER_VARIABLE
 
 
@@ -59,7 +59,7 @@ _MACHINE_MODEL_OPTIONS = [
     ),
 ]
 _MODEL_OPTIONS = [
-    _list_option("--only", "Run only these analyses, and those that they need."),
+    _list_option("--only", f"Run only these analyses, and those that they need: {', '.join(ANALYSES)}."),
     _list_option("--skip", "Leave out these analyses."),
     click.Option(
         ["--model"],

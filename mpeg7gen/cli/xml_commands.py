@@ -13,7 +13,7 @@ from mpeg7gen.formats import mpeg7
 from mpeg7gen.formats.exports import EXPORTS
 from mpeg7gen.formats.exports.collection import render_collection
 from mpeg7gen.formats.mpeg7.foreign import read_any
-from mpeg7gen.ingest.description_files import find_descriptions
+from mpeg7gen.ingest.description_files import find_descriptions, refuse_slip
 from mpeg7gen.ingest.folder_export import export_each, named_rows
 from mpeg7gen.ingest.named_output import save_export
 from mpeg7gen.model.description import Description
@@ -45,14 +45,22 @@ def validate(console: Console, /, paths: tuple[Path, ...], schema: Path | None) 
 
 @click.command()
 @click.argument("xml", type=LocalPath())
-@click.option("--format", "name", type=click.Choice(list(EXPORTS), case_sensitive=False), required=True)
-@click.option("-o", "--output", type=LocalPath(), metavar="FILE", help="Write here instead of to standard output.")
+@click.option(
+    "--format",
+    "name",
+    type=click.Choice(list(EXPORTS), case_sensitive=False),
+    required=True,
+    metavar="NAME",
+    help=f"One of {', '.join(EXPORTS)}.",
+)
+@click.option("-o", "--output", type=LocalPath(), help="Write here instead of to standard output.")
 @click.option("--media-url", metavar="URL", help="Where the importing system finds the media.  [default: the master]")
 @click.pass_obj
 def export(console: Console, /, xml: Path, name: str, output: Path | None, media_url: str | None) -> None:
-    """Write a description, ours or another system's, in another format.
+    """Write a description in another format.
 
-    A folder of them becomes one CSV with a row each. In any other format, it becomes a file each in the folder -o.
+    XML is a description, ours or another system's, or a folder of them. A folder becomes one CSV with a row each. In
+    any other format, it becomes a file each in the folder -o.
     """
     output = None if output == Path("-") else output
     if not xml.is_dir():
@@ -74,6 +82,7 @@ def export(console: Console, /, xml: Path, name: str, output: Path | None, media
 
 
 def _read(console: Console, xml: Path, media_url: str | None) -> Description:
+    refuse_slip(xml)
     description = read_any(xml)
     if description.is_foreign:  # our own warnings were given when the master was described
         for warning in description.media.warnings:

@@ -27,6 +27,8 @@ def save_description(description: Description, xml: Path) -> None:
 
 def save_export(content: bytes, path: Path, *, xml: Path) -> None:
     with writing(path):
+        if path.is_dir():
+            raise InTheWay(path, "is a folder, but this makes one file; give that file's name")
         if path.exists() and not path.is_file():
             path.write_bytes(content)  # a device or a pipe cannot be replaced
             return

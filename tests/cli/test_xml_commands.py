@@ -70,6 +70,22 @@ def test_export_names_the_file_at_fault(cli, arguments):
     assert arguments[-1] in ran.err
 
 
+@pytest.mark.parametrize("command", ["validate {}", "export {} --format dc", "correct {} a.CSV", "evaluate {} a.CSV"])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("a.mp4", "is media, not a description; give the a.mp4.mpeg7.xml"), ("a.CSV", "is a table")]
+)
+def test_a_master_or_labels_in_place_of_the_description_are_named_as_such(cli, command, name, cause):
+    Path("a.CSV").write_text("kind,start,end,label\nshot,0,1.8,\n")
+    ran = cli(*command.format(name).split())
+    assert (ran.status, f"{name}: {cause}" in ran.err) == (1, True)
+
+
+@pytest.mark.parametrize("xml", [XML, "out"])
+def test_one_export_is_not_written_to_a_folder(cli, xml):
+    ran = cli("export", xml, "--format", "csv", "-o", "out")
+    assert (ran.status, "out: is a folder, but this makes one file" in ran.err) == (1, True)
+
+
 def test_a_folder_exports_to_one_table_despite_a_broken_description(cli):
     Path("out/broken.mpeg7.xml").write_text("<Mpeg7")
     Path("out/settings.xml").write_text("<settings/>")
