@@ -42,7 +42,7 @@ def card_of(name: str, description: Description, pictures: Pictures) -> Json:
         "description": clean_text(name),
         "title": (description.title or "").strip() or file_name_of(name),
         "duration": seconds(description.media.duration),
-        "genres": [{"term": genre.term, "confidence": genre.confidence} for genre in _main_genres(description)],
+        "genres": [{"term": genre.term, "confidence": genre.confidence} for genre in main_genres(description)],
         "abstract": abstract if len(abstract) <= _ABSTRACT_CHARACTERS else abstract[:_ABSTRACT_CHARACTERS] + "…",
         "keywords": summary.keywords[:8] if summary else (),
         "poster": next(iter(posters), None),
@@ -53,7 +53,7 @@ def card_of(name: str, description: Description, pictures: Pictures) -> Json:
 def facets_of(name: str, description: Description) -> set[tuple[str, str]]:
     stories = found(description.stories)
     values = {
-        "genre": [genre.term for genre in _main_genres(description)],
+        "genre": [genre.term for genre in main_genres(description)],
         "folder": folders_down_to(clean_text(name).rpartition("/")[0]),
         "length": [next(label for label, below in LENGTHS.items() if description.media.duration < below)],
         "language": [language_name(tag) for tag in {each.language for each in found(description.speech)} if tag],
@@ -64,7 +64,7 @@ def facets_of(name: str, description: Description) -> set[tuple[str, str]]:
     return {(facet, value) for facet, chosen in values.items() for value in chosen}
 
 
-def _main_genres(description: Description) -> list[Genre]:
+def main_genres(description: Description) -> list[Genre]:
     genres = found(description.genres)
     return [*genres[:1], *(genre for genre in genres[1:] if genre.confidence >= _SURE_ENOUGH)]
 

@@ -14,7 +14,7 @@ from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.version import TOOL_VERSION
 
 # Raised when the tables or their contents change. Each release makes its own index too, as it may read more.
-LAYOUT = 3
+LAYOUT = 4
 
 _BUSY_SECONDS = 30
 _TABLES = """

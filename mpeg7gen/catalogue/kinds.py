@@ -12,6 +12,7 @@ class MomentKind(StrEnum):
     SPEECH = "speech"
     OBJECT = "object"
     CATEGORY = "category"
+    GENRE = "genre"
 
 
 KINDS = tuple(MomentKind)

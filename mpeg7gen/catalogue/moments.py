@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from mpeg7gen.catalogue.cards import main_genres
 from mpeg7gen.catalogue.kinds import KINDS, MomentKind
 from mpeg7gen.catalogue.pictures import Pictures, seconds
 from mpeg7gen.catalogue.words import composed, tokens_of, units_of
@@ -100,6 +101,7 @@ def _pieces(description: Description, names: list[str]) -> Iterator[tuple[Moment
 def _texts(description: Description, names: list[str]) -> Iterator[tuple[MomentKind, Span, str]]:
     whole = description.media.whole
     yield MomentKind.TITLE, whole, " · ".join(dict.fromkeys(names))
+    yield MomentKind.GENRE, whole, ", ".join(genre.term for genre in main_genres(description))
     for summary in found(description.summary):
         yield MomentKind.KEYWORD, whole, ", ".join(summary.keywords)
     for story in found(description.stories):

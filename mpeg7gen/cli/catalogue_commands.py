@@ -81,7 +81,10 @@ def serve(
     admin_email: str,
     state: Path,
 ) -> None:
-    """Offer the descriptions in DEST as web pages, to browse, search and harvest."""
+    """Offer the descriptions in DEST as web pages.
+
+    They can be browsed, searched and harvested. Prints the address, and runs until Ctrl-C.
+    """
     from mpeg7gen.catalogue.follower import following
     from mpeg7gen.catalogue.index import Index
     from mpeg7gen.catalogue.web.app import create_app
@@ -151,6 +154,7 @@ def search(
             found = (_moment(each["programme"], moment) for each in results for moment in each["moments"])
             moments = list(islice(found, limit or None))
             has_more = next(found, None) is not None
+            is_empty = not index.value("SELECT count(*) FROM programmes")
         except sqlite3.Error as error:
             raise index.fault(error) from error
     if as_json:
@@ -158,8 +162,10 @@ def search(
     else:
         for line in _lines(moments):
             console.result(line)
-    if has_more or not moments:
-        console.note(f"these are the first {limit} moments; --limit 0 gives all" if moments else "nothing was found")
+    if has_more:
+        console.note(f"these are the first {limit} moments; --limit 0 gives all")
+    elif not moments:
+        console.note(f"{store.location}: has no descriptions to search" if is_empty else "nothing was found")
 
 
 def _catch_up(console: Console, index: "Index", store: Store) -> None:

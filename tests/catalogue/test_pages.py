@@ -130,6 +130,19 @@ def test_the_timeline_has_every_track_and_follows_pointer_and_keys(page, site):
     expect(page.locator(".scroller")).to_have_attribute("aria-valuetext", "0:05 to 0:10")
 
 
+def test_a_programme_with_no_summary_opens_on_its_transcript_and_says_what_was_not_analysed(page, site):
+    page.add_init_script("""
+      const draw = CanvasRenderingContext2D.prototype.fillText;
+      window.drawn = [];
+      CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+        drawn.push(text);
+        draw.call(this, text, ...place);
+      };""")
+    page.goto(site.pages["markup"])
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Transcript")
+    page.wait_for_function("() => drawn.includes('Not analysed: switched off in the settings')")
+
+
 def test_drop_frame_timecode_skips_its_labels(page, site):
     page.goto(site.pages["news"])
     position(page).wait_for()

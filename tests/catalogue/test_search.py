@@ -12,6 +12,7 @@ from mpeg7gen.catalogue import search
 from mpeg7gen.catalogue.kinds import MomentKind
 from mpeg7gen.catalogue.scope import Scope
 from mpeg7gen.catalogue.words import composed, units_of
+from mpeg7gen.model.genres import Genre
 from mpeg7gen.model.scenes import Machine, PotentialSequence, ShotFeatures, SoundShares, Structure
 from mpeg7gen.model.shots import Shot
 from mpeg7gen.model.text import clean_text
@@ -122,6 +123,13 @@ def test_a_phrase_is_found_across_two_lines_but_not_across_a_pause(archive):
     ]
 
 
+def test_a_programme_is_found_by_the_genres_on_its_card(archive):
+    archive.put("b", saying("ferry", genres=(Genre("science fiction", 0.4), Genre("sport", 0.14))))
+    archive.update()
+    assert archive.found("fiction") == [("b", "genre", 0, "science [fiction]")]
+    assert archive.found("sport") == []
+
+
 def test_a_long_text_is_cut_around_its_match(archive):
     archive.put("a", saying("before " * 3000 + "ferry" + " after" * 3000))
     archive.update()
@@ -209,6 +217,11 @@ def test_the_command_prints_moments_as_lines_or_json(archive, cli):
     assert moment["link"] == f"/programmes/{key}?t=3701.0"
     nothing = cli("search", "out", "ete", "--kind", "text", "--json")
     assert (nothing.status, nothing.out, nothing.err) == (0, "[]\n", "mpeg7gen: nothing was found\n")
+
+
+def test_the_command_says_when_there_is_nothing_to_search(archive, cli):
+    ran = cli("search", "out", "ferry")
+    assert (ran.status, ran.err) == (0, f"mpeg7gen: {archive.store.location}: has no descriptions to search\n")
 
 
 def test_the_command_says_when_it_leaves_moments_out(archive, cli):

@@ -14,6 +14,7 @@ export function clock(seconds, decimals = 0) {
 export const range = (start, end) => `${clock(start)}–${clock(end)}`;
 
 export function length(seconds) {
+  if (seconds > 0 && seconds < 0.5) return "under 1 s";
   if (seconds < 59.5) return `${Math.round(seconds)} s`;
   const minutes = Math.round(seconds / 60);
   if (minutes < 60) return `${minutes} min`;
@@ -34,6 +35,7 @@ export const KINDS = {
   keyword: "Keyword",
   object: "Object",
   category: "Shot category",
+  genre: "Genre",
   annotation: "Annotation",
   title: "Title",
 };

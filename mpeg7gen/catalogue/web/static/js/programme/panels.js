@@ -68,8 +68,16 @@ export function panels(description, player, signal, { linkTo, words, onFound }) 
     return [input, tally, found];
   }
 
+  function firstTab() {
+    if (words) return "Find";
+    if (annotations.length) return "Annotations";
+    const { abstract, keywords, stories, tracks } = description;
+    const hasOverview = abstract || [keywords, stories, tracks.highlights, tracks.events].some((each) => each.length);
+    return speech.length && !hasOverview ? "Transcript" : "Summary";
+  }
+
   return tabs(
-    words ? "Find" : annotations.length ? "Annotations" : "Summary",
+    firstTab(),
     {
       Summary: () => overview(description, player, linkTo),
       Transcript: lines(speech),

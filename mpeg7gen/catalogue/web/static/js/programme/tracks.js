@@ -7,6 +7,8 @@ const MOST_LANES = 4;
 const SOUNDS = { other: "Other sound" };
 const STATES = { failed: "The analysis failed", "not analysed": "Not analysed" };
 
+const absenceOf = ({ state, reason }) => (state in STATES ? `${STATES[state]}: ${reason}` : "None found");
+
 // Past a few lanes, a segment covers the end of another.
 function inLanes(segments) {
   const lanes = [];
@@ -67,6 +69,6 @@ export function tracksOf({ tracks, stories, annotations, analyses }) {
   return all.map(([name, analysis, segments]) => ({
     name,
     lanes: inLanes(segments),
-    absence: STATES[analyses[analysis].state] ?? "None found",
+    absence: absenceOf(analyses[analysis]),
   }));
 }
