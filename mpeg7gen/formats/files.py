@@ -1,13 +1,11 @@
 """The bytes of assets and other files."""
 
 import hashlib
-import itertools
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
 from mpeg7gen.model.assets import BLOCK_BYTES, Content, LargeContent
-from mpeg7gen.storage.whole_files import write_at_once
 
 
 def blocks_of(content: Content) -> Iterator[bytes]:
@@ -25,10 +23,3 @@ def sha256_of(blocks: Iterable[bytes]) -> str:
     for block in blocks:
         digest.update(block)
     return digest.hexdigest()
-
-
-def keep_copy(path: Path) -> Path:
-    """Copies `a.txt` to `a.txt.edited-1`, or the next free number, which no importer takes for the file itself."""
-    names = (path.with_name(f"{path.name}.edited-{number}") for number in itertools.count(1))
-    write_at_once(copy := next(name for name in names if not name.exists()), blocks_of(path))
-    return copy
