@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from urllib.parse import unquote_to_bytes, urlsplit
 
 from mpeg7gen.formats import mpeg7
 from mpeg7gen.formats.labels import labels_of
@@ -18,6 +17,7 @@ from mpeg7gen.model.assets import ASSETS_SUFFIX
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.labels import ANALYSIS_OF_KIND, Label
 from mpeg7gen.model.time import Span
+from mpeg7gen.storage.folder import path_of
 
 _BY_FOLDER = ("genre", "audio")
 
@@ -97,8 +97,6 @@ def _reviewed(xml: Path, name: str, kind: str) -> Iterator[Labelled]:
     """A description whose result a person has corrected labels the master that it names."""
     description = mpeg7.read(xml)
     if ANALYSIS_OF_KIND[kind] in description.reviewed:
-        address = urlsplit(description.master.uri)
-        if address.scheme != "file":
+        if not (master := path_of(description.master.uri)):
             raise FileError(xml, "its master is not a local file; put a copy in a folder, beside its exported labels")
-        master = Path(os.fsdecode(unquote_to_bytes(address.path)))
         yield Labelled(master, name.removesuffix(XML_SUFFIX), tuple(labels_of(description)), description.master.sha256)
