@@ -117,9 +117,8 @@ def _audio(files: Sequence[Comparison]) -> Measures:
         counts = Counts()
         for file in files:
             found, true = file.spans(classes)
-            labelled = shared_seconds(
-                found, file.spans()[1]
-            ).matched  # what was found elsewhere is not known to be wrong
+            # What was found outside the labelled time is not known to be wrong.
+            labelled = shared_seconds(found, file.spans()[1]).matched
             counts += replace(shared_seconds(found, true), found=labelled)
         return counts.f1 if counts.true + counts.found else None
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from mpeg7gen.formats.mpeg7.elements import Element, Fault, M, optional
-from mpeg7gen.formats.mpeg7.foreign_time import ASSUMED_RATE, CONTENT_TAGS, Timing
+from mpeg7gen.formats.mpeg7.foreign_time import ASSUMED_RATE, CONTENT_TAGS, TimeReader
 from mpeg7gen.formats.mpeg7.foreign_words import confidence_in, genres_of, text_in, texts_in, words_in
 from mpeg7gen.formats.mpeg7.parsing import parse, read_document
 from mpeg7gen.formats.mpeg7.reader import naming_the_file, read_root
@@ -62,8 +62,8 @@ def _read_foreign(root: Element, xml_name: str) -> Description:
     )
     if not contents:
         raise Fault(root, "it describes no video or sound")
-    main, timing = contents[0], Timing()
-    timed = [timing.spans(each) for each in contents]
+    main, times = contents[0], TimeReader()
+    timed = [times.spans(each) for each in contents]
     spans = {element: span for each, _ in timed for element, span in each.items()}
     whole = Span(Fraction(0), max((span.end for span in spans.values()), default=Fraction(0)))
 
@@ -75,7 +75,7 @@ def _read_foreign(root: Element, xml_name: str) -> Description:
     in_stories |= {each for story in stories for each in story.iterfind(_CREATION) if len(each) == 1 and _title(story)}
     speech, annotations = words_in(contents, spans, whole, already_read=in_stories)
     assumed = f"the description does not give its frame rate, so its times assume {ASSUMED_RATE} frames a second"
-    warnings = (MediaWarning(WarningKind.DAMAGE, assumed),) if timing.assumed_rate else ()
+    warnings = (MediaWarning(WarningKind.DAMAGE, assumed),) if times.assumed_rate else ()
     description = Description(
         master=_master(main, xml_name),
         media=Media("", whole.end, None, start_timecode=_start_timecode(main, timed[0][1]), warnings=warnings),

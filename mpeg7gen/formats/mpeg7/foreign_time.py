@@ -18,7 +18,7 @@ _DURATION = re.compile(
 )
 
 
-class Timing:
+class TimeReader:
     """Reads the times of one document, to the millisecond."""
 
     def __init__(self) -> None:
