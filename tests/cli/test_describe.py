@@ -1,14 +1,13 @@
 import os
 import shutil
 import subprocess
-from dataclasses import replace
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
 
 import mpeg7gen
-from mpeg7gen.formats.exports import EXPORTS
-from mpeg7gen.formats.labels import render_labels
+from mpeg7gen.formats.exports import EXPORTS, Export
 from mpeg7gen.ingest.export_receipt import RECEIPT_NAME
 from tests.cli.helpers import FEW, PROGRAM, descriptions, edit_title, names, shot_count
 
@@ -187,7 +186,12 @@ def test_corrections_to_an_export_are_never_lost(cli, put):
 @pytest.fixture
 def later_release(monkeypatch):
     """Call it, and the CSV is written in another way."""
-    later = replace(EXPORTS["csv"], render=lambda description: b"# later\n" + render_labels(description))
+
+    class Later(Export):
+        def render(self, description):
+            return b"# later\n" + super().render(description)
+
+    later = Later(*astuple(EXPORTS["csv"]))
     return lambda: monkeypatch.setitem(EXPORTS, "csv", later)
 
 
