@@ -1,17 +1,14 @@
 """EBUCore 1.10. The attribute `note` says who made each value."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 
 from mpeg7gen.formats.exports import facts
 from mpeg7gen.formats.exports.facts import origin
 from mpeg7gen.formats.exports.parts import Part, parts_of
+from mpeg7gen.formats.exports.subjects import genres_of, subjects_of
 from mpeg7gen.formats.exports.xml_tree import DUBLIN_CORE, new_root, put, put_if_known, serialise
 from mpeg7gen.formats.mpeg7.elements import Element
-from mpeg7gen.formats.mpeg7.terms import own_term
-from mpeg7gen.model.broadcast import Topic
-from mpeg7gen.model.description import Description, found
-from mpeg7gen.model.genres import EBU_GENRES, Genre
+from mpeg7gen.model.description import Description
 from mpeg7gen.model.time import to_ticks
 
 NAMESPACE = "urn:ebu:metadata-schema:ebucore"
@@ -27,11 +24,11 @@ def render_ebucore(description: Description) -> bytes:
         "dc:title",
         facts.title_of(description),
     )
-    _put_subjects(core, description, facts.keywords_of(description), facts.topics_of(description))
+    _put_subjects(core, description)
     if abstract := facts.abstract_of(description):
         put(put(core, "description", typeLabel="abstract", note=origin(description)), "dc:description", abstract)
     put(put(core, "description", typeLabel="origin"), "dc:description", facts.notice(description))
-    _put_genres(core, description, found(description.genres), of_story=False)
+    _put_genres(core, description)
     _put_format(put(core, "format"), description)
     for source, identifier in facts.identifiers(description).items():
         put(put(core, "identifier", typeLabel=source), "dc:identifier", identifier)
@@ -42,23 +39,21 @@ def render_ebucore(description: Description) -> bytes:
     return serialise(root)
 
 
-def _put_subjects(parent: Element, description: Description, keywords: Iterable[str], topics: Iterable[Topic]) -> None:
-    for keyword in keywords:
-        put(put(parent, "subject", note=origin(description)), "dc:subject", keyword)
-    for topic in topics:
-        subject = put(
-            parent, "subject", typeLabel="topic", note=facts.story_label_origin(description, topic.confidence)
-        )
-        put(subject, "dc:subject", topic.name)
-        put(subject, "subjectCode", topic.uri)
+def _put_subjects(parent: Element, description: Description, part: Part | None = None) -> None:
+    for subject in subjects_of(description, part):
+        is_topic = subject.topic_uri is not None
+        holder = put(parent, "subject", typeLabel="topic" if is_topic else None, note=subject.origin)
+        put(holder, "dc:subject", subject.name)
+        if is_topic:
+            put(holder, "subjectCode", subject.topic_uri)
 
 
-def _put_genres(parent: Element, description: Description, genres: Iterable[Genre], *, of_story: bool) -> None:
-    for genre in genres:
-        holder = put(parent, "type", note=facts.genre_origin(description, genre, of_story=of_story))
-        put(holder, "genre", typeLabel=genre.term, typeLink=own_term("Genre", genre.term).href)
-        if ebu := EBU_GENRES.get(genre.term):
-            put(holder, "genre", typeLabel=ebu.name, typeLink=ebu.uri)
+def _put_genres(parent: Element, description: Description, part: Part | None = None) -> None:
+    for genre in genres_of(description, part):
+        holder = put(parent, "type", note=genre.origin)
+        put(holder, "genre", typeLabel=genre.own.name, typeLink=genre.own.href)
+        if genre.ebu:
+            put(holder, "genre", typeLabel=genre.ebu.name, typeLink=genre.ebu.uri)
 
 
 def _put_format(file: Element, description: Description) -> None:
@@ -91,9 +86,9 @@ def _put_format(file: Element, description: Description) -> None:
 
 def _put_part(core: Element, description: Description, part: Part) -> None:
     added = put(core, "part", partId=part.id, partName=part.title, typeLabel=part.kind, typeLink=part.kind_uri)
-    _put_subjects(added, description, part.keywords, filter(None, [part.topic]))
+    _put_subjects(added, description, part)
     put(put(added, "description", typeLabel="origin"), "dc:description", part.origin)
-    _put_genres(added, description, part.genres, of_story=True)
+    _put_genres(added, description, part)
     _put_time(added, "partStartTime", part.span.start, description.media.tick)
     _put_time(added, "partDuration", part.span.duration, description.media.tick)
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from mpeg7gen.formats.exports import facts
 from mpeg7gen.formats.exports.parts import Part, parts_of, shot_parts
+from mpeg7gen.formats.labels_times import Timecode
 from mpeg7gen.model.description import Description
 from mpeg7gen.model.time import Span, to_ticks
 
@@ -25,7 +26,7 @@ _MARKER_COLOURS = {"story": "BLUE", "scene": "GREEN", "commercial break": "RED",
 
 
 @dataclass(frozen=True, slots=True)
-class _Timecode:
+class _FrameCounter:
     rate: Fraction
     drops_frames: bool
     first_frame: int
@@ -75,7 +76,7 @@ def _events(items: list[Any], rate: float) -> Iterator[str]:
         yield cmx_3600.write_to_string(schema.Timeline(tracks=[track]), rate=rate)
 
 
-def _timecode_of(description: Description) -> _Timecode:
+def _timecode_of(description: Description) -> _FrameCounter:
     media = description.media
     real_rate = (media.video and media.video.frame_rate) or _RATE_WHEN_UNKNOWN
     rate, label = min(_SMPTE_RATES, key=lambda each: abs(each - real_rate)), media.start_timecode or "0:0:0:0"
@@ -83,13 +84,12 @@ def _timecode_of(description: Description) -> _Timecode:
         rate = Fraction(round(rate))
     drops_frames, whole_rate = ";" in label and rate in _DROP_FRAME_RATES, round(rate)
     hours, minutes, seconds, frames = map(int, re.split("[:;]", label))
-    minutes += 60 * hours
-    dropped = whole_rate // 15 * (minutes - minutes // 10) if drops_frames else 0
     frames = min(frames * whole_rate // max(1, round(real_rate)), whole_rate - 1)
-    return _Timecode(rate, drops_frames, max(0, (60 * minutes + seconds) * whole_rate + frames - dropped))
+    start = Timecode(3600 * hours + 60 * minutes + seconds, frames, drops_frames)
+    return _FrameCounter(rate, drops_frames, max(0, start.frame_number(rate, drops_frames)))
 
 
-def _items(description: Description, timecode: _Timecode, rate: float) -> list[Any]:
+def _items(description: Description, timecode: _FrameCounter, rate: float) -> list[Any]:
     """The clips, and a gap wherever the description has no shot, so that each stays at its time."""
     from opentimelineio import opentime, schema
 

@@ -6,7 +6,6 @@ from fractions import Fraction
 from mpeg7gen.formats.mpeg7.foreign import ONLY_SOUND
 from mpeg7gen.model.broadcast import Topic
 from mpeg7gen.model.description import Description, found
-from mpeg7gen.model.genres import Genre
 from mpeg7gen.model.time import MILLISECOND, to_ticks
 
 _MEDIA_TYPES = {
@@ -28,17 +27,6 @@ def origin(description: Description, analysis: str | None = None, confidence: fl
     else:
         maker = one_line(f"machine-made by mpeg7gen {description.provenance.tool_version}")
     return maker if confidence is None else f"{maker}, confidence {confidence:.2f}"
-
-
-def story_label_origin(description: Description, confidence: float) -> str:
-    """Of a topic or a genre. One that a person gave is certain; any other was only carried over to their story."""
-    return origin(description, "stories" if confidence == 1 else None, confidence)
-
-
-def genre_origin(description: Description, genre: Genre, *, of_story: bool) -> str:
-    if of_story:
-        return story_label_origin(description, genre.confidence)
-    return origin(description, "genres", genre.confidence)
 
 
 def whole_origin(description: Description) -> str:

@@ -1,17 +1,14 @@
 """PBCore 2.1. The attribute `annotation` says who made each value."""
 
 import re
-from collections.abc import Iterable
 
 from mpeg7gen.formats.exports import facts
 from mpeg7gen.formats.exports.facts import clock, origin
 from mpeg7gen.formats.exports.parts import Part, parts_of
+from mpeg7gen.formats.exports.subjects import genres_of, subjects_of
 from mpeg7gen.formats.exports.xml_tree import new_root, put, put_if_known, serialise
 from mpeg7gen.formats.mpeg7.elements import Element
-from mpeg7gen.formats.mpeg7.terms import own_term
-from mpeg7gen.model.broadcast import Topic
-from mpeg7gen.model.description import Description, found
-from mpeg7gen.model.genres import EBU_GENRES, Genre
+from mpeg7gen.model.description import Description
 
 NAMESPACE = "http://www.pbcore.org/PBCore/PBCoreNamespace.html"
 SCHEMA = "https://raw.githubusercontent.com/WGBH/PBCore_2.1/master/pbcore-2.1.xsd"
@@ -22,31 +19,28 @@ def render_pbcore(description: Description) -> bytes:
     for source, identifier in facts.identifiers(description).items():
         put(root, "pbcoreIdentifier", identifier, source=source)
     put(root, "pbcoreTitle", facts.title_of(description), titleType=None if description.title else "File name")
-    _put_subjects(root, description, facts.keywords_of(description), facts.topics_of(description))
+    _put_subjects(root, description)
     abstract = facts.abstract_of(description)
     put_if_known(root, "pbcoreDescription", abstract, descriptionType="Abstract", annotation=origin(description))
     put(root, "pbcoreDescription", facts.notice(description), descriptionType="Note")
-    _put_genres(root, description, found(description.genres), of_story=False)
+    _put_genres(root, description)
     _put_instantiation(put(root, "pbcoreInstantiation"), description)
     for part in parts_of(description):
         _put_part(root, description, part)
     return serialise(root)
 
 
-def _put_subjects(parent: Element, description: Description, keywords: Iterable[str], topics: Iterable[Topic]) -> None:
-    for keyword in keywords:
-        put(parent, "pbcoreSubject", keyword, annotation=origin(description))
-    for topic in topics:
-        made = facts.story_label_origin(description, topic.confidence)
-        put(parent, "pbcoreSubject", topic.name, subjectType="Topic", ref=topic.uri, annotation=made)
+def _put_subjects(parent: Element, description: Description, part: Part | None = None) -> None:
+    for subject in subjects_of(description, part):
+        kind = None if subject.topic_uri is None else "Topic"
+        put(parent, "pbcoreSubject", subject.name, subjectType=kind, ref=subject.topic_uri, annotation=subject.origin)
 
 
-def _put_genres(parent: Element, description: Description, genres: Iterable[Genre], *, of_story: bool) -> None:
-    for genre in genres:
-        made, uri = facts.genre_origin(description, genre, of_story=of_story), own_term("Genre", genre.term).href
-        put(parent, "pbcoreGenre", genre.term, source="mpeg7gen", ref=uri, annotation=made)
-        if ebu := EBU_GENRES.get(genre.term):
-            put(parent, "pbcoreGenre", ebu.name, source="EBU ContentGenreCS", ref=ebu.uri, annotation=made)
+def _put_genres(parent: Element, description: Description, part: Part | None = None) -> None:
+    for genre in genres_of(description, part):
+        put(parent, "pbcoreGenre", genre.own.name, source="mpeg7gen", ref=genre.own.href, annotation=genre.origin)
+        if ebu := genre.ebu:
+            put(parent, "pbcoreGenre", ebu.name, source="EBU ContentGenreCS", ref=ebu.uri, annotation=genre.origin)
 
 
 def _put_instantiation(file: Element, description: Description) -> None:
@@ -80,6 +74,6 @@ def _put_part(root: Element, description: Description, part: Part) -> None:
     added = put(root, "pbcorePart", partType=part.kind, partTypeRef=part.kind_uri, **times, annotation=part.origin)
     put(added, "pbcoreIdentifier", part.id, source="mpeg7gen")
     put(added, "pbcoreTitle", part.title)
-    _put_subjects(added, description, part.keywords, filter(None, [part.topic]))
+    _put_subjects(added, description, part)
     put(added, "pbcoreDescription", part.kind)
-    _put_genres(added, description, part.genres, of_story=True)
+    _put_genres(added, description, part)
