@@ -3,6 +3,7 @@
 Each function takes a description and the rows of one kind, on its ticks and in order. A fault is a ValueError.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -158,7 +159,9 @@ def _keyframe_in(span: Span, earlier: Fraction | None, description: Description)
     """The earlier one if it still lies inside, or else the one nearest the middle."""
     if earlier is not None and span.start <= earlier < span.end:
         return earlier
-    inside = (each.time for each in found(description.keyframes) if span.start <= each.time < span.end)
+    keyframes = found(description.keyframes)
+    first, stop = (bisect_left(keyframes, edge, key=lambda each: each.time) for edge in (span.start, span.end))
+    inside = (each.time for each in keyframes[first:stop])
     return min(inside, key=lambda time: abs(2 * time - span.start - span.end), default=None)
 
 

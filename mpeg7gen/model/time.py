@@ -19,6 +19,9 @@ class Span:
 
 def to_ticks(time: Fraction | float, tick: Fraction) -> int:
     """The nearest whole number of ticks. Halves go up, so that times one tick apart never round to one value."""
+    if isinstance(time, Fraction):  # the same in whole numbers, as each step with fractions reduces its result
+        divisor = time.denominator * tick.numerator
+        return (2 * time.numerator * tick.denominator + divisor) // (2 * divisor)
     return math.floor(time / tick + Fraction(1, 2))
 
 

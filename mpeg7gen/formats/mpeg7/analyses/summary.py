@@ -1,5 +1,6 @@
 """The summary: highlights in a description of their own, and the rest as annotations of the programme."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -148,7 +149,8 @@ def _read_highlights(
         span, source = read_span(child(segment, _CLIP), tick), optional(segment, "SourceID")
         if span.start < earliest:
             raise Fault(segment, "the highlight starts before the one above it ends")
-        if not any(outer.start <= span.start and span.end <= outer.end for outer in within):
+        outer = bisect_right(within, span.start, key=lambda each: each.start) - 1
+        if outer < 0 or span.end > within[outer].end:
             raise Fault(segment, "the highlight lies outside the programme, or outside the longer summary")
         earliest = span.end
         keyframe = None if source is None else value_of(source, follow("keyframe", keyframes))
