@@ -27,6 +27,8 @@ def twin_of(context: av.VideoCodecContext) -> av.VideoCodecContext:
     twin = av.CodecContext.create(context.name, "r")
     assert isinstance(twin, av.VideoCodecContext)
     twin.extradata = context.extradata
+    if context.codec.canonical_name == "dvvideo":  # some makers' files are known by these alone
+        twin.codec_tag, twin.width, twin.height = context.codec_tag, context.coded_width, context.coded_height
     return twin
 
 

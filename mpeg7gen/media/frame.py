@@ -1,14 +1,16 @@
 """One decoded frame, and how it is meant to be shown."""
 
 import struct
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, Interpolation
+from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, Interpolation, VideoReformatter
 
 from mpeg7gen.media.planes import Pixels, Planes, rows_of
 
@@ -66,8 +68,18 @@ def orientation_of(decoded: av.VideoFrame) -> tuple[int, bool]:
     return 180 if d < 0 else 0, a * d < b * c
 
 
+class _Converters(threading.local):
+    """Setting one up for a size takes about as long as converting a picture."""
+
+    def __init__(self) -> None:
+        self.for_size = lru_cache(maxsize=4)(lambda width, height: VideoReformatter())
+
+
+_converters = _Converters()
+
+
 class Frame:
-    __slots__ = ("_picture", "_pictures", "_planes", "_recall", "_thumbnail", "display", "index", "seconds", "spare")
+    """Several threads may ask for its pixels at once."""
 
     def __init__(
         self,
@@ -77,6 +89,7 @@ class Frame:
         display: Display,
         spare: bool = False,
         recall: Callable[[], av.VideoFrame | None] | None = None,
+        thumbnail: Pixels | None = None,
     ) -> None:
         """With `recall`, the frame is decoded only when its pixels are asked for, and `decoded` is a neighbour."""
         self.index = index  # among the frames that the scan yields
@@ -84,8 +97,9 @@ class Frame:
         self.display = display
         self.spare = spare  # no frame refers to it, and its packet is small
         self._picture, self._recall = decoded, recall
+        self._lock = threading.RLock()  # converting a picture changes its tags for the while
         self._planes: Planes | None = None
-        self._thumbnail: Pixels | None = None
+        self._thumbnail = thumbnail
         self._pictures: dict[tuple[int, int], Pixels] = {}
 
     @property
@@ -100,29 +114,32 @@ class Frame:
 
     @property
     def planes(self) -> Planes:
-        if self._planes is None:
-            self._planes = Planes(self._decoded, self.display.blanking)
-        return self._planes
+        with self._lock:
+            if self._planes is None:
+                self._planes = Planes(self._decoded, self.display.blanking)
+            return self._planes
 
     @property
     def thumbnail(self) -> Pixels:
-        if self._thumbnail is None:
-            self._thumbnail = self.planes.thumbnail()
-        return self._thumbnail
+        with self._lock:
+            if self._thumbnail is None:
+                self._thumbnail = self.planes.thumbnail()
+            return self._thumbnail
 
     def picture(self, max_side: int | None = None) -> Pixels:
         """As a viewer sees it: 8-bit BGR, upright, deinterlaced, with square pixels, shrunk to fit `max_side`.
 
         All who ask for one size get the same array, which they must not write into.
         """
-        decoded, display = self._decoded, self.display
+        decoded, display = self._picture, self.display
         shown = 1 - display.blanking  # the file's aspect is meant for these lines alone
         width, height = float(decoded.width * display.pixel_aspect) * shown, decoded.height * shown
         scale = min(1.0, max_side / max(width, height)) if max_side else 1.0
         width, height = max(1, round(width * scale)), max(1, round(height * scale))
-        if (width, height) not in self._pictures:
-            self._pictures[width, height] = self._render(width, height, scale)
-        return self._pictures[width, height]
+        with self._lock:
+            if (width, height) not in self._pictures:
+                self._pictures[width, height] = self._render(width, height, scale)
+            return self._pictures[width, height]
 
     def _render(self, width: int, height: int, scale: float) -> Pixels:
         decoded, display = self._decoded, self.display
@@ -132,7 +149,8 @@ class Frame:
         is_pq = decoded.color_trc == ColorTrc.SMPTE2084  # looks washed out as it is; HLG was made to pass
         if (decoded.interlaced_frame or display.interlaced) and decoded.height >= 8:
             decoded = one_field(decoded, fill_in=scale > 0.5)
-        converted = decoded.reformat(
+        converted = _converters.for_size(width, height).reformat(
+            decoded,
             width,
             round(height / (1 - display.blanking)),
             "gbrp",  # the same values as packed BGR, in less than half the time

@@ -29,6 +29,7 @@ class FrameEdges(Sequence[Fraction]):
     def __init__(self, ticks: Integers, tick: Fraction) -> None:
         self._ticks = ticks
         self._tick = tick
+        self._ratio = tick.as_integer_ratio()
 
     def __len__(self) -> int:
         return len(self._ticks)
@@ -40,7 +41,7 @@ class FrameEdges(Sequence[Fraction]):
     def __getitem__(self, index: int | slice) -> "Fraction | FrameEdges":
         if isinstance(index, slice):
             return FrameEdges(self._ticks[index], self._tick)
-        return int(self._ticks[index]) * self._tick
+        return Fraction(self._ticks.item(index) * self._ratio[0], self._ratio[1])  # twice as quick as a product
 
     def ending_at(self, seconds: float) -> "FrameEdges":
         """With the last frame made longer."""

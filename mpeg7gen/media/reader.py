@@ -75,14 +75,14 @@ class MasterReader:
         """Every frame once, in order of showing. Pictures may be smaller and rougher than `fetch` gives them.
 
         Sound alone has no frames to show how far the scan is, so `reached` is called instead.
-        `sparing` is quicker for a caller that seldom asks for the pixels of a spare frame.
+        `sparing` is quicker for a caller that wants only thumbnails, and seldom that of a spare frame.
         """
         video = self._header.video
         if video is None:
             self._scan_sound(reached)
             return
         # Some JPEG and JPEG 2000 streams cannot be decoded at a smaller size.
-        for halvings in dict.fromkeys((halvings_for(video), 0)):
+        for halvings in dict.fromkeys((halvings_for(video, sparing=sparing), 0)):
             with open_container(self.path) as container:
                 companions = Companions(self.path, container, self._header, self._wishes)
                 scan = VideoScan(self.path, self._header, video, companions, halvings=halvings)

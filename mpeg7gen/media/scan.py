@@ -17,13 +17,15 @@ from mpeg7gen.media import limits
 from mpeg7gen.media.clock import LOOK_AHEAD, Clock, Era, Jump
 from mpeg7gen.media.companions import Companions
 from mpeg7gen.media.decoder import TAGS_PER_PACKET, Decoder, threads_for, twin_of
+from mpeg7gen.media.dv import SD_WIDTH, DvDecoder, has_block_means
 from mpeg7gen.media.frame import Display, Frame, blanking_of, is_high_definition, orientation_of
 from mpeg7gen.media.header import Header, VideoHeader
 from mpeg7gen.media.packets import UNKNOWN, Packet, PacketLog, read_packets
+from mpeg7gen.media.planes import Pixels
 from mpeg7gen.media.recall import Skipped, Skipper
 from mpeg7gen.media.spare import SpareFinder
 
-_LEAST_SCAN_WIDTH = 320
+_LEAST_SCAN_WIDTH, _LEAST_SPARING_WIDTH = 320, 160
 _DECODE_SMALLER = frozenset({"dvvideo", "jpeg2000", "mjpeg", "mpeg1video", "mpeg2video"})
 _SKIP_LOOP_FILTER = frozenset({"h264", "hevc"})
 _STAMPED_IN_DECODING_ORDER = frozenset({"asf", "avi", "gxf"})
@@ -76,13 +78,15 @@ class _Decoded:
     aspect: Fraction | None  # known at entries only
     spare: bool
     recall: Callable[[], av.VideoFrame | None] | None = None  # if it was skipped; `picture` is then a neighbour
+    thumbnail: Pixels | None = None  # if the packet itself gave it
 
 
-def halvings_for(video: VideoHeader) -> int:
+def halvings_for(video: VideoHeader, *, sparing: bool) -> int:
     """How many times the codec can halve the picture, at a saving, for the scan."""
     if video.codec not in _DECODE_SMALLER:
         return 0
-    return max(halvings for halvings in range(4) if not halvings or video.width >> halvings >= _LEAST_SCAN_WIDTH)
+    least = _LEAST_SPARING_WIDTH if sparing and not has_block_means(video.codec, video.width) else _LEAST_SCAN_WIDTH
+    return max(halvings for halvings in range(4) if not halvings or video.width >> halvings >= least)
 
 
 class VideoScan:
@@ -127,7 +131,7 @@ class VideoScan:
             record.last_duration = decoded.duration
             record.interlaced_frames += picture.interlaced_frame or display.interlaced
             self._companions.add_picture(picture, seconds)
-            yield Frame(picture, index, seconds, display, decoded.spare, decoded.recall)
+            yield Frame(picture, index, seconds, display, decoded.spare, decoded.recall, decoded.thumbnail)
         if self._damage_pending:
             record.damaged.append(len(record.times))
         record.held_until = self._clock.held_until()
@@ -158,14 +162,18 @@ class VideoScan:
         options = {"lowres": str(self._halvings)}
         if video.codec in _SKIP_LOOP_FILTER:
             options["skip_loop_filter"] = "all"
-        open_decoder = partial(Decoder, self._path, threads=threads_for(video.width, video.height), options=options)
+        # Its threads share out the slices of one picture, which at that size costs more than it gains.
+        is_tiny_mpeg2 = sparing and video.codec == "mpeg2video" and video.width <= SD_WIDTH
+        threads = 1 if is_tiny_mpeg2 else threads_for(video.width, video.height)
+        open_decoder = partial(Decoder, self._path, threads=threads, options=options)
         spares = SpareFinder(stream.codec_context, unit=self._unit, period=self._period)
         if sparing and spares.possible:
             twin = twin_of(stream.codec_context)
             self._skipper = Skipper(lambda: open_decoder(twin))
         decoder, skipper = open_decoder(stream.codec_context), self._skipper
+        dv = DvDecoder(decoder, self._path, sparing=sparing) if has_block_means(video.codec, video.width) else None
         errors, last = 0, None
-        for pictures in self._feed(container, decoder, spares):
+        for pictures in self._feed(container, dv or decoder, spares):
             if decoder.errors != errors:
                 errors = decoder.errors
                 self._note_damage()
@@ -173,6 +181,8 @@ class VideoScan:
                 if last is None and self._header.clock_may_jump:
                     self._damage_pending = False  # a recording begins wherever the broadcast happened to be
                 decoded = self._describe(tag, picture, decoder, first=last is None)
+                if dv and tag in dv.shortcuts:
+                    decoded.thumbnail, decoded.recall = dv.shortcuts.pop(tag)
                 if skipper and decoded.stamp is not None:
                     skipper.stopped |= decoded.damaged or self.record.needs_every_packet
                     for skipped in skipper.shown_before(decoded.stamp, tag // TAGS_PER_PACKET):
@@ -187,7 +197,7 @@ class VideoScan:
         return _Decoded(neighbour, tag, skipped.seconds, duration, False, False, None, True, skipped.recall)
 
     def _feed(
-        self, container: InputContainer, decoder: Decoder, spares: SpareFinder
+        self, container: InputContainer, decoder: Decoder | DvDecoder, spares: SpareFinder
     ) -> Iterator[list[tuple[int, av.VideoFrame]]]:
         header, video_index, skipper = self._header, self._video.index, self._skipper
         streams = [container.streams[video_index], *self._companions.streams]
