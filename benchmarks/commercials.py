@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.common import print_table
 from fitting.broadcast.folder import build
 from mpeg7gen.analysis.commercials.odds import IN_THE_PAPER, MODALITIES
-from mpeg7gen.analysis.events.coverage import Coverage
+from mpeg7gen.analysis.coverage import Coverage
 from mpeg7gen.learning.counts import Counts, total
 from mpeg7gen.learning.scores import Comparison, score
 from mpeg7gen.learning.trainers.commercials import TRAINER

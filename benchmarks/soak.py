@@ -19,6 +19,7 @@ from pathlib import Path
 
 from benchmarks.common import MPEG7GEN, print_table
 from mpeg7gen.formats import mpeg7
+from mpeg7gen.ingest.export_receipt import RECEIPT_NAME
 from tests.servers import Seaweed
 from tests.videos import write_shots
 
@@ -177,7 +178,7 @@ class Trial:
             if description.master.sha256 != hashlib.sha256(content).hexdigest() or not description.assets:
                 self.faults.append(f"{name}: is not what its description describes")
             export = self._output / f"{name}.assets/{Path(name).stem}.labels.csv"
-            expected |= {xml, export, *(asset.content for asset in description.assets)}
+            expected |= {xml, export, export.with_name(RECEIPT_NAME), *(asset.content for asset in description.assets)}
         found = _files(self._output) | _files(self._scratch)
         self.faults += [f"{path}: is a stray" for path in sorted(found - expected)]
         self.faults += [f"{path}: is missing" for path in sorted(expected - found)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from mpeg7gen.analysis.events.coverage import Coverage
+from mpeg7gen.analysis.coverage import Coverage
 from mpeg7gen.model.time import Span
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
-from mpeg7gen.analysis.events.coverage import Coverage, edges_of
+from mpeg7gen.analysis.coverage import Coverage, edges_of
 from mpeg7gen.model.time import Span
 
 FOUND_SHARE, RIGHT_SHARE = 0.5, 0.3

@@ -8,7 +8,7 @@ import numpy as np
 from mpeg7gen.analysis.commercials.decoding import LONGEST_ALONE, Trellis, best_spots, decode
 from mpeg7gen.analysis.commercials.durations import LONGEST_SPOT
 from mpeg7gen.analysis.commercials.odds import RELATIVE_SIGNS, closing_odds, join_odds, second_odds, word_signs
-from mpeg7gen.analysis.events.coverage import Column, Coverage
+from mpeg7gen.analysis.coverage import Column, Coverage
 from mpeg7gen.model.broadcast import Break, Spot
 from mpeg7gen.model.time import Span, snap
 from mpeg7gen.weights.fitted import Arrays

@@ -16,7 +16,7 @@ from mpeg7gen.analysis.commercials.durations import (
     erlang_survivals,
     spot_density,
 )
-from mpeg7gen.analysis.events.coverage import Column, Flags
+from mpeg7gen.analysis.coverage import Column, Flags
 
 LONGEST_ALONE = 65  # seconds
 

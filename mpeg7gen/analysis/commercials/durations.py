@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from mpeg7gen.analysis.events.coverage import Column
+from mpeg7gen.analysis.coverage import Column
 
 # The Erlang mixture for the programme between two breaks: each part's shape, mean in seconds, and expected share.
 # The last stands for channels that break seldom or never.

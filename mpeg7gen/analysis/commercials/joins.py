@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mpeg7gen.analysis.commercials.picture_signs import OTHER_SHAPE, is_card
 from mpeg7gen.analysis.commercials.recording import Recording, Sound, mean_between
 from mpeg7gen.analysis.commercials.sound_signs import INAUDIBLE, level_between
-from mpeg7gen.analysis.events.coverage import Column, Coverage, Flags
+from mpeg7gen.analysis.coverage import Column, Coverage, Flags
 from mpeg7gen.features.ambience import ambience
 from mpeg7gen.features.sound.spool import STEP
 

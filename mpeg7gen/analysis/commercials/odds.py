@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mpeg7gen.analysis.commercials.recording import around
-from mpeg7gen.analysis.events.coverage import Column
+from mpeg7gen.analysis.coverage import Column
 from mpeg7gen.weights.fitted import Arrays
 
 MODALITIES = {

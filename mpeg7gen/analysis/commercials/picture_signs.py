@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mpeg7gen.analysis.commercials.recording import Recording, around
-from mpeg7gen.analysis.events.coverage import Column
+from mpeg7gen.analysis.coverage import Column
 from mpeg7gen.analysis.runs import runs
 from mpeg7gen.features.appearance import LUMA_CELLS, NEUTRAL_CHROMA
 from mpeg7gen.features.overlays.graphics import SHORTEST_ABSENCE

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mpeg7gen.analysis.clusters import ShotLikeness
-from mpeg7gen.analysis.events.coverage import Column, Coverage, Flags, edges_of
+from mpeg7gen.analysis.coverage import Column, Coverage, Flags, edges_of
 from mpeg7gen.analysis.keyframes import BLANK_CONTRAST
 from mpeg7gen.analysis.runs import runs
 from mpeg7gen.analysis.sentences import Sentences

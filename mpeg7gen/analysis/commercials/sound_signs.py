@@ -4,7 +4,7 @@ import numpy as np
 
 from mpeg7gen.analysis.commercials.picture_signs import WINDOW
 from mpeg7gen.analysis.commercials.recording import Recording, Sound, around, mean_between
-from mpeg7gen.analysis.events.coverage import Column
+from mpeg7gen.analysis.coverage import Column
 from mpeg7gen.analysis.runs import runs
 from mpeg7gen.features.sound.spool import STEP
 from mpeg7gen.model.sound import SPOKEN, SoundKind, TranscriptSource

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from mpeg7gen.analysis.events.coverage import Column, Coverage, edges_of
+from mpeg7gen.analysis.coverage import Column, Coverage, edges_of
 from mpeg7gen.analysis.events.film import Film, cut_at
 from mpeg7gen.analysis.events.people import People
 from mpeg7gen.analysis.events.stretches import Candidate, stretches

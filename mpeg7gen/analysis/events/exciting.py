@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mpeg7gen.analysis.events.coverage import Column
+from mpeg7gen.analysis.coverage import Column
 from mpeg7gen.analysis.events.film import Film, cut_at
 from mpeg7gen.analysis.events.stretches import Candidate, stretches
 from mpeg7gen.model.sound import SPOKEN

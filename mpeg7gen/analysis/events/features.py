@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 import numpy as np
 
 from mpeg7gen.analysis.clusters import Numbers, focus_changes
-from mpeg7gen.analysis.events.coverage import Coverage, edges_of
+from mpeg7gen.analysis.coverage import Coverage, edges_of
 from mpeg7gen.model.motion import CameraOperation, ShotMotion
 from mpeg7gen.model.scenes import ShotFeatures, SoundShares
 from mpeg7gen.model.sound import SPOKEN, SoundKind, SoundSegment

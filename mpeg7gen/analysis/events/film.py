@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mpeg7gen.analysis.clusters import Numbers
-from mpeg7gen.analysis.events.coverage import Column, Coverage, edges_of
+from mpeg7gen.analysis.coverage import Column, Coverage, edges_of
 from mpeg7gen.analysis.events.features import shot_features
 from mpeg7gen.analysis.runs import runs
 from mpeg7gen.model.cues import Cue, CueKind, programme_proper

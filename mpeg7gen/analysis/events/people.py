@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from mpeg7gen.analysis.clusters import Numbers
-from mpeg7gen.analysis.events.coverage import Column, Coverage, edges_of
+from mpeg7gen.analysis.coverage import Column, Coverage, edges_of
 from mpeg7gen.analysis.events.film import Film
 from mpeg7gen.model.media import VideoTrack
 from mpeg7gen.model.regions import Face, main_face

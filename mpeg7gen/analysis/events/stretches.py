@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from mpeg7gen.analysis.events.coverage import Column
+from mpeg7gen.analysis.coverage import Column
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mpeg7gen.analysis.events.coverage import Column
+from mpeg7gen.analysis.coverage import Column
 from mpeg7gen.analysis.genres.programme import Programme, Stretch
 from mpeg7gen.analysis.genres.signs import Structure
 from mpeg7gen.analysis.sentences import Sentences

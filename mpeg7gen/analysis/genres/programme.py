@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mpeg7gen.analysis.events.coverage import Column, Coverage, Flags, edges_of
+from mpeg7gen.analysis.coverage import Column, Coverage, Flags, edges_of
 from mpeg7gen.model.broadcast import Break, CategorisedShot, Story
 from mpeg7gen.model.cues import Cue, CueKind, programme_proper
 from mpeg7gen.model.keyframes import Keyframe

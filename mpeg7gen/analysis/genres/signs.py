@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mpeg7gen.analysis.events.coverage import Column, Coverage
+from mpeg7gen.analysis.coverage import Column, Coverage
 from mpeg7gen.analysis.genres.programme import Programme, Stretch
 from mpeg7gen.model.broadcast import ShotCategory, StoryKind
 from mpeg7gen.model.cues import CueKind

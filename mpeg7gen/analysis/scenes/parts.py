@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mpeg7gen.analysis.clusters import seconds_of
-from mpeg7gen.analysis.events.coverage import Coverage
+from mpeg7gen.analysis.coverage import Coverage
 from mpeg7gen.model.cues import Cue, CueKind, programme_proper
 from mpeg7gen.model.shots import Shot
 from mpeg7gen.model.time import Span

@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from mpeg7gen.analysis.clusters import seconds_of
-from mpeg7gen.analysis.events.coverage import Coverage
+from mpeg7gen.analysis.coverage import Coverage
 from mpeg7gen.analysis.stories.anchors import find_anchors, heads_of
 from mpeg7gen.analysis.stories.programme import Column, Programme, ScreenLine
 from mpeg7gen.analysis.stories.screen import LIVE_WORD, LOWER_THIRD, NEWS_WORD, Banners

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 import regex
 
-from mpeg7gen.analysis.events.coverage import Coverage, edges_of
+from mpeg7gen.analysis.coverage import Coverage, edges_of
 from mpeg7gen.analysis.stories.categories import ANCHORS
 from mpeg7gen.analysis.stories.cohesion import unit
 from mpeg7gen.analysis.stories.division import Piece

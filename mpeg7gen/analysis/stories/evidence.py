@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mpeg7gen.analysis.clusters import seconds_of
-from mpeg7gen.analysis.events.coverage import Coverage, edges_of
+from mpeg7gen.analysis.coverage import Coverage, edges_of
 from mpeg7gen.analysis.stories.anchors import SAME_SET
 from mpeg7gen.analysis.stories.categories import ANCHORS
 from mpeg7gen.analysis.stories.programme import Column, Programme, ScreenLine

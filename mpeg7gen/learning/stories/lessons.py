@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from mpeg7gen.analysis.events.coverage import edges_of
+from mpeg7gen.analysis.coverage import edges_of
 from mpeg7gen.analysis.stories.programme import Column, Flags, Numbers
 from mpeg7gen.analysis.stories.sights import nearest, within
 from mpeg7gen.analysis.stories.words import State, Talk

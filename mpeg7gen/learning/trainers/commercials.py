@@ -17,7 +17,7 @@ from mpeg7gen.analysis.commercials.odds import (
     sign_table,
     word_signs,
 )
-from mpeg7gen.analysis.events.coverage import Column, Coverage, edges_of
+from mpeg7gen.analysis.coverage import Column, Coverage, edges_of
 from mpeg7gen.features.text_embedding import EMBEDDING_SIZE
 from mpeg7gen.learning.trainers import Example, Trainer
 from mpeg7gen.model.errors import TooFewExamples
