@@ -16,12 +16,21 @@ from mpeg7gen.weights.resnet import GRAPH_FILE, RESNET
 EMBEDDING_SIZE, IMAGENET_CLASSES = 512, 1000
 WHOLE_PICTURE = (224, 128)  # width and height
 
+_blacks: dict[object, NDArray[np.float32]] = {}  # by session
+
 
 class PictureEmbedder:
     """Takes BGR pictures of any size, and stretches each to `size`. Time grows with that size's area."""
 
     def __init__(self, models_folder: Path | None) -> None:
         self._session = open_session(obtain(RESNET, models_folder) / GRAPH_FILE, network_threads())
+
+    @property
+    def black(self) -> NDArray[np.float32]:
+        """The vector of a black picture, worked out once for all masters."""
+        if self._session not in _blacks:
+            _blacks[self._session] = self.embed([np.zeros((1, 1, 3), np.uint8)])[0]
+        return _blacks[self._session]
 
     def embed(self, pictures: Sequence[Pixels], size: tuple[int, int] = WHOLE_PICTURE) -> NDArray[np.float32]:
         """One unit vector a picture, so that a dot product is a similarity from 0 to 1."""

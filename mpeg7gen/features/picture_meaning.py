@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 
 from mpeg7gen.media.cores import network_threads
 from mpeg7gen.media.planes import Pixels
@@ -40,10 +41,14 @@ def embed_descriptions(texts: Sequence[str], models_folder: Path | None) -> NDAr
     return _run(siglip.TEXT_GRAPH, [{"tokens": row} for row in padded], models_folder)
 
 
+def open_network(models_folder: Path | None, graph: str = siglip.PICTURE_GRAPH) -> InferenceSession:
+    return open_session(obtain(SIGLIP, models_folder) / graph, network_threads(alone=True))
+
+
 def _run(graph: str, inputs: Sequence[object], models_folder: Path | None) -> NDArray[np.float32]:
     """The model is loaded only if there is something to do."""
     if not inputs:
         return np.empty((0, WIDTH), np.float32)
-    session = open_session(obtain(SIGLIP, models_folder) / graph, network_threads(alone=True))
+    session = open_network(models_folder, graph)
     vectors = np.array([session.run(None, each)[0].ravel() for each in inputs])
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

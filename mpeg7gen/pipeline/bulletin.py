@@ -13,7 +13,7 @@ from mpeg7gen.model.description import found
 from mpeg7gen.model.text import clean_text
 from mpeg7gen.pipeline.job import Job
 from mpeg7gen.pipeline.likeness import compare_shots, likeness_model
-from mpeg7gen.pipeline.listening import listen
+from mpeg7gen.pipeline.listening import sound_of
 from mpeg7gen.pipeline.meaning import understand
 from mpeg7gen.pipeline.steps.text import follow_lines
 
@@ -27,7 +27,7 @@ def programme_of(job: Job) -> Programme:
     sentences = meaning.sentences
     if keyframes := results.get("keyframes", ()):
         job.models.add(likeness_model("stories"))
-    heard = job.shared(listen).heard().result() if results.get("audio") else None
+    heard = sound_of(job)
     return Programme(
         media=job.reader.media,
         sentences=sentences,

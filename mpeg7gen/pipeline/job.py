@@ -1,9 +1,9 @@
 """What the analyses of one master share."""
 
-from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable
 from enum import Enum, auto
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar, cast
 
 from mpeg7gen.media.frame import Frame
@@ -18,6 +18,7 @@ from mpeg7gen.pipeline.background import Background
 from mpeg7gen.pipeline.spool import Spool
 from mpeg7gen.pipeline.stopwatch import Stopwatch
 from mpeg7gen.weights.fitted import Arrays
+from mpeg7gen.weights.pretrained import Pretrained, is_fetched
 
 Result = TypeVar("Result")
 Measured = TypeVar("Measured", covariant=True)
@@ -46,23 +47,34 @@ class Extractor(Protocol[Measured]):
 class Feed(Generic[Result]):
     """An extractor at work. Its fault is kept for whoever asks for the result, so that the stage carries on."""
 
-    def __init__(self, extractor: Extractor[Result], stopwatch: Stopwatch) -> None:
-        self._extractor = extractor
-        self._add = stopwatch.timed(extractor.add)
+    def __init__(
+        self, extractor: Extractor[Result], stopwatch: Stopwatch, lane: str = "", wanted: set[int] | None = None
+    ) -> None:
+        self.lane = lane  # feeds of one lane take turns on one thread, and so may share state
+        self.wanted = wanted  # frames; None for all
+        self._add, self._result = stopwatch.timed(extractor.add), stopwatch.timed(extractor.result)
         self._fault: Exception | None = None
 
     def add(self, frame: Frame) -> None:
-        if self._fault is None:
+        if self._fault is None and (self.wanted is None or frame.index in self.wanted):
             try:
                 self._add(frame)
             except Exception as fault:
                 self._fault = fault
 
-    @cached_property
+    def finish(self) -> None:
+        if self._fault is None:
+            try:
+                self._finished = self._result()
+            except Exception as fault:
+                self._fault = fault
+
+    @property
     def result(self) -> Result:
+        """Once its stage is over."""
         if self._fault is not None:
             raise self._fault
-        return self._extractor.result()
+        return self._finished
 
 
 class Job:
@@ -77,9 +89,10 @@ class Job:
         self.evidence: dict[str, Arrays] = {}  # by analysis: all that its fitted model decides from
         self.stopwatch = Stopwatch(timings)
         self.background = Background(self.stopwatch)
+        self.after_scan: list[Callable[[], object]] = []  # called before any analysis is resumed
         self._shared: dict[object, Any] = {}
         self.scan_feeds: dict[object, Feed[Any]] = {}
-        self.close_look_feeds: defaultdict[int, list[Feed[Any]]] = defaultdict(list)
+        self.close_look_feeds: list[Feed[Any]] = []
 
     def shared(self, make: Callable[["Job"], Result]) -> Result:
         """Evidence that several analyses use, made when the first of them asks."""
@@ -88,21 +101,30 @@ class Job:
         return cast(Result, self._shared[make])
 
     def scan_with(self, make_extractor: Callable[[], Extractor[Result]]) -> Feed[Result]:
-        """Analyses that name the same extractor share it."""
+        """Analyses that name the same extractor share it. All take one lane: their calls are too short to overlap."""
         if make_extractor not in self.scan_feeds:
             self.scan_feeds[make_extractor] = Feed(make_extractor(), self.stopwatch)
         return self.scan_feeds[make_extractor]
 
-    def look_at(self, indices: Iterable[int], extractor: Extractor[Result]) -> Feed[Result]:
-        feed = Feed(extractor, self.stopwatch)
-        for index in set(indices):
-            self.close_look_feeds[index].append(feed)
+    def look_at(self, indices: Iterable[int], extractor: Extractor[Result], *, lane: str = "") -> Feed[Result]:
+        """An extractor that spends long in a network gains from a `lane` of its own."""
+        self.close_look_feeds.append(feed := Feed(extractor, self.stopwatch, lane, set(indices)))
         return feed
+
+    def preload(
+        self, model: Pretrained, load: Callable[[Path | None], object], *, if_needed: Callable[[], bool] = lambda: True
+    ) -> None:
+        """After the scan: loads a model during the close look, once the work on the sound has freed its memory.
+
+        Its download, and any fault, is left to whoever then uses it.
+        """
+        folder = self.settings.models_folder
+        self.background.submit(lambda: is_fetched(model, folder) and if_needed() and load(folder))
 
     def close(self) -> None:
         """Evidence often refers back to its job, so its temporary files would stay until the next collection."""
         self.background.close()
-        for evidence in (self._shared, self.scan_feeds, self.close_look_feeds):
+        for evidence in (self._shared, self.scan_feeds, self.close_look_feeds, self.after_scan):
             evidence.clear()
 
     @property

@@ -3,8 +3,6 @@
 from fractions import Fraction
 from functools import cached_property
 
-import numpy as np
-
 from mpeg7gen.analysis.clusters import ShotLikeness, compare
 from mpeg7gen.features.picture_embedding import PictureEmbedder
 from mpeg7gen.features.shot_looks import Vectors, gather_looks, look_of
@@ -44,8 +42,7 @@ class Likeness:
     def shots(self) -> ShotLikeness:
         """After the close look."""
         seen = self._seen.result
-        black = self._embedder.embed([np.zeros((1, 1, 3), np.uint8)])[0]
-        return compare(self._job.shots, list(seen), gather_looks(list(seen.values())), black=black)
+        return compare(self._job.shots, list(seen), gather_looks(list(seen.values())), black=self._embedder.black)
 
 
 class _Keyframes:

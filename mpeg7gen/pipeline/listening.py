@@ -18,6 +18,7 @@ from mpeg7gen.features.sound.probes import probe_channels
 from mpeg7gen.features.sound.recording import Recorder
 from mpeg7gen.features.sound.spool import RATE, STEP, SampleSpool
 from mpeg7gen.media.sound_decoder import SoundBlock
+from mpeg7gen.model.description import found
 from mpeg7gen.model.errors import FileError
 from mpeg7gen.model.sound import Loudness, SoundSegment
 from mpeg7gen.model.time import Span, snap
@@ -52,6 +53,11 @@ def listen(job: Job) -> "Listening":
     return Listening(job)
 
 
+def sound_of(job: Job) -> Heard | None:
+    """After the close look, for an analysis that is helped by `audio`. None if that has not run, or has failed."""
+    return job.shared(listen).heard().result() if found(job.outcomes.get("audio", ())) else None
+
+
 class Listening:
     def __init__(self, job: Job) -> None:
         self._job = job
@@ -65,6 +71,7 @@ class Listening:
         if count and not self._tracks:
             self._fault = FileError(job.reader.path.name, f"there is no audio track {wanted}: the master has {count}")
         job.reader.collect_sound(self._tracks, self._begin)
+        job.after_scan.append(self.heard)
 
     def heard(self) -> Future[Heard | None]:
         """After the scan. The result is None for a master without sound."""

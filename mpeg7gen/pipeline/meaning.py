@@ -1,7 +1,8 @@
 """What the transcript means, worked out once for all the analyses that ask."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from concurrent.futures import Future
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,10 @@ from mpeg7gen.analysis.sentences import Sentences, sentences_of
 from mpeg7gen.features.text_embedding import EMBEDDING_SIZE, TextEmbedder
 from mpeg7gen.model.description import ModelUse, found
 from mpeg7gen.model.settings import Settings
+from mpeg7gen.model.sound import SPOKEN
 from mpeg7gen.pipeline.job import Job
+from mpeg7gen.pipeline.listening import Heard, listen
+from mpeg7gen.pipeline.table import can_run
 from mpeg7gen.weights.minilm import MINILM
 from mpeg7gen.weights.pretrained import obtain
 
@@ -19,12 +23,12 @@ Vectors = NDArray[np.float32]
 
 def prepare_meaning(settings: Settings) -> None:
     """For the `prepare` of each analysis that weighs words."""
-    if "speech" not in settings.skip:
+    if can_run("speech", settings):
         obtain(MINILM, settings.models_folder)
 
 
 def understand(job: Job) -> "Meaning":
-    """For `job.shared`, after the close look."""
+    """For `job.shared`, after the scan. Ask it nothing until the close look is over."""
     return Meaning(job)
 
 
@@ -34,6 +38,8 @@ class Meaning:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._known: dict[str, Vectors] = {}
+        if can_run("speech", job.settings):
+            job.preload(MINILM, TextEmbedder, if_needed=partial(_has_speech, job.shared(listen).heard()))
 
     @cached_property
     def sentences(self) -> Sentences:
@@ -55,3 +61,8 @@ class Meaning:
     @cached_property
     def _embedder(self) -> TextEmbedder:
         return TextEmbedder(self._job.settings.models_folder)
+
+
+def _has_speech(hearing: Future[Heard | None]) -> bool:
+    heard = hearing.result()
+    return heard is not None and any(segment.kind in SPOKEN for segment in heard.segments)

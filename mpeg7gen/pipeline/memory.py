@@ -4,21 +4,26 @@ import ctypes
 import platform
 import time
 
-import numpy as np
+from mpeg7gen.media.cores import usable_cores
 
+_MOST_KEPT_AT_THE_TOP, _LARGEST_FROM_THE_HEAP, _MOST_HEAPS = -1, -3, -8  # mallopt's parameters
 _LARGE_BLOCK = 24 << 20
 _SECONDS_BETWEEN_TIDYING = 15
 
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
-def reuse_large_blocks() -> None:
-    """Once it has freed a block this large, it reuses smaller ones instead of asking for fresh pages."""
-    np.empty(_LARGE_BLOCK, np.uint8)
+
+def tune_allocator() -> None:
+    """Large arrays reuse freed memory instead of fresh pages, and what one thread frees is of use to the others."""
+    if _glibc:
+        _glibc.mallopt(_LARGEST_FROM_THE_HEAP, _LARGE_BLOCK)
+        _glibc.mallopt(_MOST_KEPT_AT_THE_TOP, 2 * _LARGE_BLOCK)
+        _glibc.mallopt(_MOST_HEAPS, max(1, usable_cores() // 2))
 
 
 def give_back_free_memory() -> None:
-    """Each thread has a heap of its own, so what one stage's threads have freed is of no use to the next stage's."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    if _glibc:
+        _glibc.malloc_trim(0)
 
 
 class Tidying:

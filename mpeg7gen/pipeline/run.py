@@ -1,7 +1,7 @@
 """Reads a master twice, and moves each chosen analysis along between the readings."""
 
 import importlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,23 +11,20 @@ import cv2
 from threadpoolctl import threadpool_limits
 
 from mpeg7gen.media.captions.sidecars import captions_sha256
-from mpeg7gen.media.frame import Frame
 from mpeg7gen.media.reader import MasterReader
 from mpeg7gen.model.description import Description, Failed, NotAnalysed, Provenance
 from mpeg7gen.model.errors import Mpeg7genError, UnreadableMedia
 from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.text import clean_text
 from mpeg7gen.model.timings import Timings
-from mpeg7gen.pipeline.ahead import read_ahead
 from mpeg7gen.pipeline.job import Job, Steps
 from mpeg7gen.pipeline.master import MasterDigest
-from mpeg7gen.pipeline.memory import Tidying, give_back_free_memory, reuse_large_blocks
+from mpeg7gen.pipeline.memory import Tidying, give_back_free_memory, tune_allocator
+from mpeg7gen.pipeline.readings import Progress, look_closely, scan
 from mpeg7gen.pipeline.stopwatch import Stopwatch
 from mpeg7gen.pipeline.table import ANALYSES, select
 from mpeg7gen.weights.device import running_on
 from mpeg7gen.weights.fitted import Arrays
-
-Progress = Callable[[str, float | None], None]  # the stage, and the share of it that is done
 
 _WORTH_TIDYING = 120  # seconds; a shorter master would spend a noticeable share of its time on getting the memory again
 
@@ -63,18 +60,18 @@ def _analyse(
         # Hashed before they are read, so that a later change shows.
         captions = captions_sha256(path) if "speech" in chosen else None
     job = Job(reader, settings, timings)
-    reuse_large_blocks()
+    tune_allocator()
     running = {name: _start(name, job) for name in chosen}
     try:
         with _cores_left_to_the_decoder(), closing(job):
             with stage("starting"):
                 _advance(running, job)
             with stage("scanning"):
-                _scan(job, digest, report, sparing=chosen == ["shots"])
+                scan(job, digest, report, sparing=chosen == ["shots"])
                 _advance(running, job)
                 _tidy_up(job)
             with stage("looking closely"):
-                _look_closely(job, report)
+                look_closely(job, report)
             with stage("listening"):
                 job.background.wait(lambda share: report("listening", share))
             with stage("concluding"):
@@ -127,38 +124,6 @@ def _unmet_need(name: str, running: dict[str, Steps[Any]], job: Job) -> NotAnaly
 def _tidy_up(job: Job) -> None:
     if job.reader.media.duration > _WORTH_TIDYING:
         give_back_free_memory()
-
-
-def _scan(job: Job, digest: MasterDigest, report: Progress, *, sparing: bool) -> None:
-    feeds, expected = list(job.scan_feeds.values()), job.reader.expected_seconds
-    report("scanning", 0 if expected else None)
-
-    def reached(seconds: float) -> None:
-        share = min(seconds / expected, 1) if expected else None
-        digest.advance(share or 0)
-        report("scanning", share)
-
-    def prepare(frame: Frame) -> object:
-        return frame.thumbnail if feeds and not (sparing and frame.spare) else None
-
-    # Sound alone is read on this thread, where Ctrl-C stops it at once.
-    pictures = read_ahead(job.reader.scan(sparing=sparing), prepare)
-    with closing(pictures if job.reader.has_video else job.reader.scan(reached)) as frames:
-        for frame in frames:
-            for feed in feeds:
-                feed.add(frame)
-            if frame.index % 25 == 0:
-                reached(frame.seconds)
-
-
-def _look_closely(job: Job, report: Progress) -> None:
-    wanted = sorted(job.close_look_feeds)
-    if wanted:
-        with closing(read_ahead(job.reader.fetch(wanted))) as frames:
-            for done, frame in enumerate(frames, 1):
-                for feed in job.close_look_feeds[frame.index]:
-                    feed.add(frame)
-                report("looking closely", done / len(wanted))
 
 
 @contextmanager

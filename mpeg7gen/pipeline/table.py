@@ -57,3 +57,8 @@ def select(settings: Settings) -> list[str]:
         if name in chosen and name not in settings.skip:
             chosen.update(ANALYSES[name].needs, ANALYSES[name].helped_by)
     return [name for name in ANALYSES if name in chosen and name not in settings.skip]
+
+
+def can_run(name: str, settings: Settings) -> bool:
+    """Whether it is chosen, with all that it needs."""
+    return set(select(settings)) >= {name, *ANALYSES[name].needs}

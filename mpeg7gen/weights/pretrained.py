@@ -37,6 +37,10 @@ class Pretrained:
     def version(self) -> str:
         return self.revision[:12]
 
+    @property
+    def folder_name(self) -> str:
+        return f"{self.repository.replace('/', '--')}-{self.version}-{self.conversion}"
+
 
 def default_models_folder() -> Path:
     if chosen := os.environ.get(FOLDER_VARIABLE):
@@ -56,8 +60,11 @@ def reporting_downloads(listener: DownloadProgress) -> Iterator[None]:
 
 def obtain(model: Pretrained, models_folder: Path | None) -> Path:
     """The folder of the converted model. Where that exists, nothing is written and no network is used."""
-    name = f"{model.repository.replace('/', '--')}-{model.version}-{model.conversion}"
-    return kept(name, models_folder, partial(_download, model))
+    return kept(model.folder_name, models_folder, partial(_download, model))
+
+
+def is_fetched(model: Pretrained, models_folder: Path | None) -> bool:
+    return ((models_folder or default_models_folder()) / model.folder_name).is_dir()
 
 
 def kept(name: str, models_folder: Path | None, fill: Callable[[Path], None]) -> Path:

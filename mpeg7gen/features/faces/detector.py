@@ -118,7 +118,7 @@ def lit(picture: Pixels, subject: Pixels | None = None) -> Pixels:
     """Stretches the levels of a dim or faded picture, or of the part that is its `subject`, towards the full range."""
     subject = picture if subject is None else subject
     step = max(1, len(subject) // 16)
-    levels = np.sort(subject[::step, ::step], axis=None)
+    levels = np.sort(subject[::step, ::step], axis=None, kind="stable")  # for bytes, far the quickest
     dark, bright = int(levels[len(levels) // 50]), int(levels[-1 - len(levels) // 50])
     gain = min(MAX_GAIN, 220 / max(1, bright - dark))
     if gain <= 1:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -17,15 +18,33 @@ MAX_ASPECT = 3.0
 DETAIL_RADIUS = 8
 DETAIL_LEVEL = 18  # the mean deviation that detail is scaled to
 MAX_GAIN = 6
+WINDOW = 8  # pixels around a point, by which it is followed
+MAX_BAR_RANGE = 6  # luma
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Sample:
     index: int  # of the frame
     seconds: float
     luma: Pixels
     gain: float  # what brings the detail to its standard strength
     detail: Pixels  # luma less its local mean, at a standard strength, around 128: flicker and fades leave it alone
+
+    @cached_property
+    def contrast(self) -> Pixels:
+        """Of the detail in the window around each pixel."""
+        return np.asarray(
+            cv2.blur(cv2.absdiff(self.detail, np.full_like(self.detail, 128)), (WINDOW, WINDOW)), np.uint8
+        )
+
+    @cached_property
+    def live_area(self) -> tuple[slice, slice]:
+        """The rows and columns inside letterbox and pillarbox bars, or inside any other plain border."""
+        slices = []
+        for lines in (np.ascontiguousarray(self.luma[:, ::4].T), self.luma[::4]):  # reducing down columns is quickest
+            lit = np.flatnonzero(lines.max(axis=0) - lines.min(axis=0) > MAX_BAR_RANGE)
+            slices.append(slice(int(lit[0]), int(lit[-1]) + 1) if len(lit) else slice(0, 0))
+        return slices[0], slices[1]
 
 
 class Sampler:

@@ -9,17 +9,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mpeg7gen.features.motion.samples import CELL, Sample
-from mpeg7gen.media.planes import Pixels
+from mpeg7gen.features.motion.samples import CELL, WINDOW, Sample
 
 Points = NDArray[np.complex64]
 
-WINDOW = 8
 LEVELS = 3
 MIN_CORNER = 4e-5
 MAX_MISMATCH = 0.6  # of the window's own contrast; unrelated windows reach about 1
 EDGE = 2  # half-size pixels that are left out along the picture's edges and bars
-MAX_BAR_RANGE = 6  # luma
 
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
 
@@ -31,19 +28,10 @@ class Vectors:
     matched: NDArray[np.bool_]  # the two windows look alike
 
 
-def live_area(luma: Pixels) -> tuple[slice, slice]:
-    """The rows and columns inside letterbox and pillarbox bars, or inside any other plain border."""
-    slices = []
-    for lines in (luma[:, ::4], luma[::4].T):
-        lit = np.flatnonzero(np.ptp(lines, axis=1) > MAX_BAR_RANGE)
-        slices.append(slice(int(lit[0]), int(lit[-1]) + 1) if len(lit) else slice(0, 0))
-    return slices[0], slices[1]
-
-
 def corners(sample: Sample) -> Points:
     """One a cell, so that each part of the picture has the same say however much detail it has."""
     strength = cv2.cornerMinEigenVal(cv2.resize(sample.luma, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), 3)
-    rows, columns = live_area(sample.luma)
+    rows, columns = sample.live_area
     strength[: rows.start // 2 + EDGE] = strength[max(rows.stop // 2 - EDGE, 0) :] = 0
     strength[:, : columns.start // 2 + EDGE] = strength[:, max(columns.stop // 2 - EDGE, 0) :] = 0
     side = CELL // 2
@@ -68,8 +56,7 @@ def follow(earlier: Sample, later: Sample, places: Points, guess: Points | compl
         criteria=_STOP,
         flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
     )
-    contrast = cv2.blur(cv2.absdiff(earlier.detail, np.full_like(earlier.detail, 128)), (WINDOW, WINDOW))
-    allowed = MAX_MISMATCH * contrast[places.imag.astype(int), places.real.astype(int)]
+    allowed = MAX_MISMATCH * earlier.contrast[places.imag.astype(int), places.real.astype(int)]
     matched = np.where(found[:, 0], mismatch[:, 0], np.float32(np.inf)) < allowed  # a lost point's is undefined
     return Vectors(places, ends.view(np.complex64)[:, 0] - places, matched)
 

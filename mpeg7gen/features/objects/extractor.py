@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mpeg7gen.features.motion.camera import Layer
 from mpeg7gen.features.motion.samples import CELL
 from mpeg7gen.features.motion.tracker import CameraTracker, Step
-from mpeg7gen.features.motion.vectors import Points, Vectors, follow, live_area
+from mpeg7gen.features.motion.vectors import Points, Vectors, follow
 from mpeg7gen.features.objects.foreground import View, foreground, patches, side_by_side, unrest_around
 from mpeg7gen.features.objects.plate import Plate
 from mpeg7gen.features.windows import Windows
@@ -107,7 +107,7 @@ class PatchExtractor:
             boxes += side_by_side(mask, *box) if _any_in(figures, *box) else [box]
         if not boxes:
             return
-        rows, columns = live_area(sample.luma) if onward.background else np.s_[: mask.shape[0], : mask.shape[1]]
+        rows, columns = sample.live_area if onward.background else np.s_[: mask.shape[0], : mask.shape[1]]
         places = np.array([_points(mask, *box) for box in boxes])
         vectors = follow(sample, onward.later, places.ravel(), layer.shift_at(places.ravel()))
         shifts = _common_shifts(vectors.shifts.reshape(places.shape), vectors.matched.reshape(places.shape))

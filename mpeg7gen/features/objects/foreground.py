@@ -48,7 +48,7 @@ def foreground(luma: Pixels, views: Sequence[View]) -> tuple[Pixels, Pixels]:
     for view in views:
         difference = cv2.absdiff(luma, _lit_like(_aligned(view, luma), luma))
         np.minimum(least, difference, out=least)
-        sampled = np.sort(difference[2::6, 2::6], axis=None)
+        sampled = np.sort(difference[2::6, 2::6], axis=None, kind="stable")  # for bytes, far the quickest
         limit = max(MIN_DIFFERENCE, NOISE_FACTOR * int(sampled[len(sampled) * 2 // 5]))
         slope = min(EDGE_ALLOWANCE * (1 + view.distance), MAX_EDGE_ALLOWANCE)
         mask &= difference > cv2.convertScaleAbs(allowance, alpha=slope, beta=limit)

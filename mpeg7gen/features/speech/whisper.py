@@ -82,7 +82,9 @@ class Whisper:
             return_no_speech_prob=True,
         )
         self._release_buffers()
-        return [self._timed(*each) for each in zip(encodings, prompts, results, strict=True)]
+        readings = [self._timed(*each) for each in zip(encodings, prompts, results, strict=True)]
+        self._release_buffers()  # or these would leave the encoder's no room in the cache
+        return readings
 
     def _detect(self, rows: NDArray[np.float32]) -> NDArray[np.float64]:
         if len(self.languages) == 1:

@@ -13,13 +13,14 @@ from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.time import Span
 from mpeg7gen.pipeline.job import Job, Stage, Steps
 from mpeg7gen.pipeline.likeness import compare_shots, likeness_model, prepare_likeness
-from mpeg7gen.pipeline.listening import listen
+from mpeg7gen.pipeline.listening import sound_of
 from mpeg7gen.pipeline.meaning import prepare_meaning, understand
+from mpeg7gen.pipeline.table import can_run
 from mpeg7gen.weights.fitted import chosen_model
 
 
 def prepare(settings: Settings) -> None:
-    if "keyframes" not in settings.skip:
+    if can_run("keyframes", settings):
         prepare_likeness(settings)
     prepare_meaning(settings)
 
@@ -29,7 +30,8 @@ def analyse(job: Job) -> Steps[Break]:
     job.scan_with(Glances)
     job.reader.collect_splice_marks()
     yield Stage.SCAN
-    if "keyframes" not in job.settings.skip:
+    job.shared(understand)
+    if can_run("keyframes", job.settings):
         job.shared(compare_shots)
     yield Stage.CLOSE_LOOK
     recording = _recording(job)
@@ -53,7 +55,7 @@ def _recording(job: Job) -> Recording:
     if found(outcomes.get("keyframes", ())):
         likeness = job.shared(compare_shots).shots
         job.models.add(likeness_model("commercials"))
-    if found(outcomes.get("audio", ())) and (heard := job.shared(listen).heard().result()):
+    if heard := sound_of(job):
         layouts = reader.channel_counts.get(heard.tracks[0], [])
         sound = Sound(heard.level, heard.speech, heard.segments, heard.samples, layouts)
     texts = outcomes.get("text")

@@ -27,6 +27,7 @@ def analyse(job: Job) -> Steps[Face]:
     always = every(SLOW, shots)
     for slower, faster in pairwise((SLOW, MEDIUM, FAST)):
         always |= every(faster, [shot for shot in shots if shot.duration < 2 * slower])
-    evidence = job.look_at(every(FAST, shots), FaceExtractor(shipped_network(), always, every(MEDIUM, shots)))
+    extractor = FaceExtractor(shipped_network(), always, every(MEDIUM, shots))
+    evidence = job.look_at(every(FAST, shots), extractor, lane="faces")
     yield Stage.CLOSE_LOOK
     return track_faces(*evidence.result, shots, edges, job.reader.stored_box)

@@ -7,7 +7,7 @@ from mpeg7gen.analysis.genres.evidence import OF_PROGRAMME, OF_STORY, Observer, 
 from mpeg7gen.analysis.genres.knowledge import Floats
 from mpeg7gen.analysis.genres.own_vocabulary import adapted
 from mpeg7gen.analysis.genres.programme import Programme, Stretch, content_of
-from mpeg7gen.features.picture_meaning import embed_descriptions, embed_pictures
+from mpeg7gen.features.picture_meaning import embed_descriptions, embed_pictures, open_network
 from mpeg7gen.features.shot_looks import without_bars
 from mpeg7gen.features.text_embedding import TextEmbedder
 from mpeg7gen.media.jpeg import decode_jpeg
@@ -21,8 +21,9 @@ from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.text import clean_text
 from mpeg7gen.pipeline.genre_vocabulary import read_vocabulary
 from mpeg7gen.pipeline.job import Job, Stage, Steps
-from mpeg7gen.pipeline.listening import listen
+from mpeg7gen.pipeline.listening import sound_of
 from mpeg7gen.pipeline.meaning import understand
+from mpeg7gen.pipeline.table import can_run
 from mpeg7gen.weights.fitted import chosen_model
 from mpeg7gen.weights.minilm import MINILM
 from mpeg7gen.weights.pretrained import obtain, sha256_of
@@ -33,14 +34,17 @@ _RESULTS = ("shots", "keyframes", "faces", "text", "speech", "cues", "commercial
 
 def prepare(settings: Settings) -> None:
     chosen_judge(settings)
-    if {"shots", "keyframes"}.isdisjoint(settings.skip):
+    if can_run("keyframes", settings):
         obtain(SIGLIP, settings.models_folder)
-    if not {"speech", "text"} <= set(settings.skip):
+    if can_run("speech", settings) or can_run("text", settings):
         obtain(MINILM, settings.models_folder)
 
 
 def analyse(job: Job) -> Steps[Genre]:
     yield Stage.SCAN
+    if job.reader.has_video and can_run("keyframes", job.settings):
+        job.preload(SIGLIP, open_network)
+    job.shared(understand)
     yield Stage.CLOSE_LOOK
     judge, uses = chosen_judge(job.settings)
     job.models.update(uses)
@@ -72,7 +76,7 @@ def _senses(job: Job) -> Senses:
     def picture_of(keyframe: Keyframe) -> Pixels:
         return without_bars(decode_jpeg(keyframe.image.content.read_bytes()))
 
-    heard = job.shared(listen).heard().result() if found(job.outcomes.get("audio", ())) else None
+    heard = sound_of(job)
     return Senses(
         picture_of,
         partial(embed_pictures, models_folder=job.settings.models_folder),

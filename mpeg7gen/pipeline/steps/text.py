@@ -29,7 +29,7 @@ def analyse(job: Job) -> Steps[ScreenText]:
 def follow_lines(job: Job) -> tuple[Looks, Feed[list[Line]]]:
     """Every line that was seen, legible or not. To be shared after the scan."""
     looks = plan_looks([shot.span for shot in job.shots], job.reader.frame_edges)
-    return looks, job.look_at(looks.frames, TextExtractor(looks.shot_starts, looks.lasting))
+    return looks, job.look_at(looks.frames, TextExtractor(looks.shot_starts, looks.lasting), lane="text")
 
 
 def _screen_text(block: Block, looks: Looks, job: Job) -> ScreenText:
