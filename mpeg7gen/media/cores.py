@@ -25,7 +25,7 @@ def usable_cores() -> int:
 
 
 def network_threads(*, alone: bool = False) -> int:
-    """A network shares the cores with the decoder and the work on the sound, unless it runs `alone` after them."""
+    """A network shares the cores with the decoder and the work on the sound, unless it tends to be left `alone`."""
     return min(max(1, usable_cores() // (1 if alone else 2)), _MOST_NETWORK_THREADS)
 
 

@@ -89,7 +89,7 @@ class Job:
         self.evidence: dict[str, Arrays] = {}  # by analysis: all that its fitted model decides from
         self.stopwatch = Stopwatch(timings)
         self.background = Background(self.stopwatch)
-        self.after_scan: list[Callable[[], object]] = []  # called before any analysis is resumed
+        self._when_read: list[tuple[str, Callable[[], object]]] = []  # each with the analysis that asked
         self._shared: dict[object, Any] = {}
         self.scan_feeds: dict[object, Feed[Any]] = {}
         self.close_look_feeds: list[Feed[Any]] = []
@@ -111,6 +111,15 @@ class Job:
         self.close_look_feeds.append(feed := Feed(extractor, self.stopwatch, lane, set(indices)))
         return feed
 
+    def when_read(self, begin: Callable[[], object]) -> None:
+        """Has `begin` called as soon as the scan has read the master, while its last frames are still measured."""
+        self._when_read.append((self.stopwatch.analysis, begin))
+
+    def announce_read(self) -> None:
+        for analysis, begin in self._when_read:
+            self.stopwatch.analysis = analysis
+            begin()
+
     def preload(
         self, model: Pretrained, load: Callable[[Path | None], object], *, if_needed: Callable[[], bool] = lambda: True
     ) -> None:
@@ -124,7 +133,7 @@ class Job:
     def close(self) -> None:
         """Evidence often refers back to its job, so its temporary files would stay until the next collection."""
         self.background.close()
-        for evidence in (self._shared, self.scan_feeds, self.close_look_feeds, self.after_scan):
+        for evidence in (self._shared, self.scan_feeds, self.close_look_feeds, self._when_read):
             evidence.clear()
 
     @property

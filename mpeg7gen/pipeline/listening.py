@@ -71,7 +71,7 @@ class Listening:
         if count and not self._tracks:
             self._fault = FileError(job.reader.path.name, f"there is no audio track {wanted}: the master has {count}")
         job.reader.collect_sound(self._tracks, self._begin)
-        job.after_scan.append(self.heard)
+        job.when_read(self.heard)
 
     def heard(self) -> Future[Heard | None]:
         """After the scan. The result is None for a master without sound."""

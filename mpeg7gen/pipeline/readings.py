@@ -33,6 +33,7 @@ def scan(job: Job, digest: MasterDigest, report: Progress, *, sparing: bool) -> 
             if frame.index % _FRAMES_BETWEEN_REPORTS == 0:
                 report("scanning", share_at(frame.seconds))
             yield frame
+        job.announce_read()
 
     def shrink(frame: Frame) -> object:
         return None if sparing and frame.spare else frame.thumbnail
@@ -40,8 +41,6 @@ def scan(job: Job, digest: MasterDigest, report: Progress, *, sparing: bool) -> 
     hashing = Feed(_Hashing(digest, share_at), Stopwatch(None), lane="hashing")
     with closing(job.reader.scan(heard, sparing=sparing)) as frames:
         drive(reported(frames), [*job.scan_feeds.values(), hashing], helping=shrink if job.scan_feeds else None)
-    for begin in job.after_scan:
-        begin()
 
 
 def look_closely(job: Job, report: Progress) -> None:

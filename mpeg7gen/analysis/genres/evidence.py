@@ -17,6 +17,7 @@ from mpeg7gen.features.sound.block_patterns import EXCERPT_SECONDS, block_patter
 from mpeg7gen.media.planes import Pixels
 from mpeg7gen.media.sound_decoder import Samples
 from mpeg7gen.model.keyframes import Keyframe
+from mpeg7gen.model.time import Span
 from mpeg7gen.weights.fitted import Arrays
 
 Floats = NDArray[np.float32]
@@ -54,7 +55,7 @@ OF_STORY = Sampling(Rate(240, 1, 2), Rate(5, 12, 24), Rate(30, 3, 6), Rate(30, 2
 @dataclass(frozen=True, slots=True)
 class Senses:
     picture_of: Callable[[Keyframe], Pixels]
-    embed_pictures: Callable[[Sequence[Pixels]], Floats]
+    embed_keyframes: Callable[[Sequence[Keyframe]], Floats]
     embed_texts: Callable[[Sequence[str]], Floats]
     samples_between: Callable[[float, float], Samples] | None  # None without sound
 
@@ -72,7 +73,7 @@ class Observer:
         keyframes, weights = _nearest(self._keyframe_times, stretch, sampling.pictures)
         texts, sizes = self._texts(stretch, sampling.sentences)
         return {
-            "pictures": self._senses.embed_pictures([self._picture(index) for index in keyframes]),
+            "pictures": self._senses.embed_keyframes([self._programme.keyframes[index] for index in keyframes]),
             "picture_weights": weights,
             "words": self._senses.embed_texts(texts),
             "word_weights": np.array(sizes, np.float32),
@@ -119,6 +120,11 @@ class Observer:
             if end - first >= EXCERPT_SECONDS / 4 and np.abs(samples).max(initial=0) > _AUDIBLE:
                 excerpts.append(excerpt_spectrum(samples))
         return block_patterns(np.array(excerpts)) if excerpts else _NOTHING
+
+
+def pictured_if_whole(keyframe_times: Column, whole: Span) -> list[int]:
+    """The keyframes that will be embedded if no cue or break is left out of the programme."""
+    return _nearest(keyframe_times, Stretch([whole]), OF_PROGRAMME.pictures)[0]
 
 
 def _nearest(times: Column, stretch: Stretch, rate: Rate) -> tuple[list[int], Floats]:

@@ -91,7 +91,8 @@ def _run(network: str, picture: Pixels, width: int, height: int) -> NDArray[np.f
 
 
 def _session(network: str) -> InferenceSession:
-    return open_session(_network_file(network), network_threads())
+    # Credits keep the recogniser busy long after the other lanes are done.
+    return open_session(_network_file(network), network_threads(alone=network == RECOGNISER))
 
 
 _network_file = cache(network_file)  # finding it anew would take longer than a probe

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 
 from mpeg7gen.analysis.genres.decision import Judge, judge_of
@@ -7,20 +7,17 @@ from mpeg7gen.analysis.genres.evidence import OF_PROGRAMME, OF_STORY, Observer, 
 from mpeg7gen.analysis.genres.knowledge import Floats
 from mpeg7gen.analysis.genres.own_vocabulary import adapted
 from mpeg7gen.analysis.genres.programme import Programme, Stretch, content_of
-from mpeg7gen.features.picture_meaning import embed_descriptions, embed_pictures, open_network
-from mpeg7gen.features.shot_looks import without_bars
+from mpeg7gen.features.picture_meaning import embed_descriptions
 from mpeg7gen.features.text_embedding import TextEmbedder
-from mpeg7gen.media.jpeg import decode_jpeg
-from mpeg7gen.media.planes import Pixels
 from mpeg7gen.model.broadcast import Story, StoryKind
 from mpeg7gen.model.description import ModelUse, found
 from mpeg7gen.model.errors import UnusableModel
 from mpeg7gen.model.genres import Definition, Genre
-from mpeg7gen.model.keyframes import Keyframe
 from mpeg7gen.model.settings import Settings
 from mpeg7gen.model.text import clean_text
 from mpeg7gen.pipeline.genre_vocabulary import read_vocabulary
 from mpeg7gen.pipeline.job import Job, Stage, Steps
+from mpeg7gen.pipeline.keyframe_meanings import KeyframeMeanings, picture_of
 from mpeg7gen.pipeline.listening import sound_of
 from mpeg7gen.pipeline.meaning import understand
 from mpeg7gen.pipeline.table import can_run
@@ -42,8 +39,9 @@ def prepare(settings: Settings) -> None:
 
 def analyse(job: Job) -> Steps[Genre]:
     yield Stage.SCAN
-    if job.reader.has_video and can_run("keyframes", job.settings):
-        job.preload(SIGLIP, open_network)
+    meanings = KeyframeMeanings(job)
+    if can_run("keyframes", job.settings) and "keyframes" not in job.outcomes:  # it has neither failed nor given up
+        meanings.get_ahead()
     job.shared(understand)
     yield Stage.CLOSE_LOOK
     judge, uses = chosen_judge(job.settings)
@@ -51,7 +49,7 @@ def analyse(job: Job) -> Steps[Genre]:
     programme = _programme(job)
     if not (content := content_of(programme)):
         return ()
-    observer = Observer(programme, job.shared(understand).sentences, _senses(job))
+    observer = Observer(programme, job.shared(understand).sentences, _senses(job, meanings))
     evidence = job.evidence["genres"] = observer.evidence_of(content, OF_PROGRAMME)
     if len(evidence["pictures"]):
         job.models.add(ModelUse("genres", SIGLIP.repository, SIGLIP.version))
@@ -72,14 +70,11 @@ def _programme(job: Job) -> Programme:
     return Programme(job.reader.media, sound=sound, shot_categories=job.shot_categories, **results)
 
 
-def _senses(job: Job) -> Senses:
-    def picture_of(keyframe: Keyframe) -> Pixels:
-        return without_bars(decode_jpeg(keyframe.image.content.read_bytes()))
-
+def _senses(job: Job, meanings: KeyframeMeanings) -> Senses:
     heard = sound_of(job)
     return Senses(
         picture_of,
-        partial(embed_pictures, models_folder=job.settings.models_folder),
+        meanings.embed,
         job.shared(understand).embedder_for("genres"),
         heard.samples if heard else None,
     )
