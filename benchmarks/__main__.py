@@ -12,6 +12,8 @@ PARTS = {
     "whole-speed": "whole.speed",
     "whole-speed-hd": "whole.speed_in_hd",
     "clips": "whole.clips",
+    "interfaces": "interfaces.analyses",
+    "training": "interfaces.training",
     "commands": "whole.commands",
     "long-film": "whole.long_film",
     "service-restart": "service.restart",

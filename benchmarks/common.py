@@ -14,7 +14,7 @@ from mpeg7gen.model.time import Span
 MPEG7GEN = (sys.executable, "-m", "mpeg7gen")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mpeg7gen" / "benchmarks"
 # All contestants keep their bytecode, as installed programs do, even if this shell forbids it.
-_ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(CACHE / "bytecode")}
+ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(CACHE / "bytecode")}
 
 
 @dataclass(frozen=True, order=True)
@@ -28,7 +28,7 @@ def measure(*command) -> Cost:
     """Wall time and peak resident memory of a process, from its start to its end."""
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
-        process = subprocess.Popen([str(word) for word in command], stdout=output, stderr=output, env=_ENVIRONMENT)
+        process = subprocess.Popen([str(word) for word in command], stdout=output, stderr=output, env=ENVIRONMENT)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -41,6 +41,12 @@ def measure(*command) -> Cost:
 def describe(video: Path, work: Path, *options) -> Cost:
     """Into a new folder, so that no earlier result is reused."""
     return measure(*MPEG7GEN, "describe", video, "-o", tempfile.mkdtemp(dir=work), *options)
+
+
+def watch(inbox: Path, work: Path, *options) -> Cost:
+    """Once, into a new folder."""
+    output, state = tempfile.mkdtemp(dir=work), tempfile.mkdtemp(dir=work)
+    return measure(*MPEG7GEN, "watch", inbox, "-o", output, "--state", state, "--once", "--settle", 0, *options)
 
 
 def medians(runs: int, *contestants) -> list[Cost]:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import mpeg7gen
-from benchmarks.common import MPEG7GEN, Cost, describe, ffmpeg, measure, medians, print_table
+from benchmarks.common import MPEG7GEN, describe, ffmpeg, measure, medians, print_table, watch
 from benchmarks.inputs import encoded, kept, reel, repeated
 from mpeg7gen.weights.whisper import find_whisper
 
@@ -73,12 +73,8 @@ def clips(corpus: Path, work: Path, runs: int) -> None:
         pieces = ("-f", "segment", "-segment_time", seconds, "-reset_timestamps", 1, folder / "%03d.mp4")
         ffmpeg("-i", whole, "-t", CLIPS * CLIP_SECONDS - 0.5, "-c", "copy", *pieces)
 
-    def watch(seconds: int) -> Cost:
-        inbox = kept(f"pieces-of-{seconds}s", partial(split, seconds))
-        output, state = tempfile.mkdtemp(dir=work), tempfile.mkdtemp(dir=work)
-        return measure(*MPEG7GEN, "watch", inbox, "-o", output, "--state", state, "--once", "--settle", 0)
-
-    one, many = watch(CLIPS * CLIP_SECONDS), watch(CLIP_SECONDS)
+    lengths = CLIPS * CLIP_SECONDS, CLIP_SECONDS
+    one, many = (watch(kept(f"pieces-of-{seconds}s", partial(split, seconds)), work) for seconds in lengths)
     rows = [
         [name, f"{cost.seconds:.0f} s", f"{cost.seconds / one.seconds:.2f}"]
         for name, cost in ((f"One file of {CLIPS * CLIP_SECONDS} s", one), (f"{CLIPS} clips of {CLIP_SECONDS} s", many))

@@ -59,7 +59,7 @@ _MACHINE_MODEL_OPTIONS = [
     ),
 ]
 _MODEL_OPTIONS = [
-    _list_option("--only", f"Run only these analyses, and those that they need: {', '.join(ANALYSES)}."),
+    _list_option("--only", f"Run only these analyses, and those that they use: {', '.join(ANALYSES)}."),
     _list_option("--skip", "Leave out these analyses."),
     click.Option(
         ["--model"],
@@ -103,7 +103,7 @@ _SHARED_OPTIONS = [
     click.Option(
         ["--story-method"],
         type=click.Choice(STORY_METHODS, case_sensitive=False),
-        help="How the boundaries of news stories are found.  [default: the more accurate]",
+        help="How the boundaries of news stories are found.  [default: hmm]",
     ),
     click.Option(["--story-rules"], type=LocalPath(), metavar="FILE", help="Your own rules for those boundaries."),
     click.Option(

@@ -32,7 +32,8 @@ WATCHER_OPTIONS = [
     click.Option(
         ["--scan-interval"],
         type=Seconds(),
-        help="The time between two scans. With --queue, 0 means never.  [default: 30, or more for a large source]",
+        help="The time between two scans. With --queue, 0 means never.  "
+        "[default: 30, or more for a large source; 3600 with --queue]",
     ),
     click.Option(
         ["--settle"], type=Seconds(), default=5, show_default=True, help="How long a file must have been still."
