@@ -23,6 +23,7 @@ PARTS = {
     "catalogue-speed": "catalogue.speed",
     "catalogue-playback": "catalogue.playback",
     "shot-accuracy": "shots.accuracy",
+    "shot-codecs": "shots.codecs",
     "shot-kinds": "shots.kinds",
     "motion-accuracy": "motion.accuracy",
     "face-accuracy": "faces.accuracy",

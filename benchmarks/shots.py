@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -11,6 +11,7 @@ from statistics import median
 import mpeg7gen
 from benchmarks.common import ffmpeg, labelled_spans, print_table
 from mpeg7gen.learning.shot_scores import ShotScore, score_shots
+from mpeg7gen.media.reader import MasterReader
 from mpeg7gen.model.time import Span
 
 # The detector's errors on these files were looked at during development, and one threshold was set on them.
@@ -58,6 +59,26 @@ def accuracy(corpus: Path, work: Path, runs: int) -> None:
     ]
     header = ["Source", "Tool", "Transitions", "F1", "False", "Missed", "Gradual ones found", "Found cuts on the frame"]
     print_table("Shots: accuracy", header, rows)
+
+
+def codecs(corpus: Path, work: Path, runs: int) -> None:
+    """The labelled files encoded again, frame for frame, in the two codecs whose scan takes the largest shortcuts."""
+    encodings = {"DV.dv": "-c:v dvvideo", "MPEG-2.mpg": "-c:v mpeg2video -b:v 5M -bf 2 -flags +ildct"}
+    scores = dict.fromkeys(encodings, ShotScore())
+    for video, true in labelled_videos(corpus):
+        original = MasterReader(video)
+        deque(original.scan(sparing=True), maxlen=0)
+        frame = original.media.tick if original.media.video.frame_rate else Fraction(1, 25)
+        for name, options in encodings.items():
+            ffmpeg("-r", 25, "-i", video, "-an", "-s", "720x576", "-pix_fmt", "yuv420p", *options.split(), work / name)
+            spans = (shot.span for shot in mpeg7gen.describe(work / name, only=["shots"]).shots)
+            found = [Span(*(original.frame_edges[round(25 * end)] for end in (span.start, span.end))) for span in spans]
+            scores[name] += score_shots(found, true, frame=frame)
+    rows = [
+        [Path(name).stem, f"{score.f1:.3f}", f"{score.cuts_exact} of {score.cuts_matched}"]
+        for name, score in scores.items()
+    ]
+    print_table("Shots: accuracy in other codecs", ["Codec", "F1", "Found cuts on the frame"], rows)
 
 
 def kinds(corpus: Path, work: Path, runs: int) -> None:

@@ -1,6 +1,6 @@
 """The versions that every description records."""
 
-TOOL_VERSION = "0.2.0"
+TOOL_VERSION = "0.3.0"
 
 # Raised only when an existing description needs an upgrade step before it can be read.
 FORMAT_VERSION = 1

@@ -9,6 +9,7 @@ from contextvars import copy_context
 from functools import partial
 from typing import Any
 
+from mpeg7gen.media.cores import usable_cores
 from mpeg7gen.media.frame import Frame
 from mpeg7gen.pipeline.job import Feed
 
@@ -31,8 +32,9 @@ def drive(
     by calling `helping` on each frame.
     """
     lanes: defaultdict[str, list[Feed[Any]]] = defaultdict(list)
+    has_cores_to_share = usable_cores() > 1
     for feed in feeds:
-        lanes[feed.lane].append(feed)
+        lanes[feed.lane if has_cores_to_share else ""].append(feed)
     stopped = threading.Event()
     waiting: deque[list[Future[None]]] = deque()
 

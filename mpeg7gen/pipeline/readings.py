@@ -3,8 +3,9 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 
+from mpeg7gen.media.cores import usable_cores
 from mpeg7gen.media.frame import Frame
 from mpeg7gen.pipeline.job import Feed, Job
 from mpeg7gen.pipeline.lanes import drive
@@ -14,7 +15,8 @@ from mpeg7gen.pipeline.stopwatch import Stopwatch
 Progress = Callable[[str, float | None], None]  # the stage, and the share of it that is done
 
 _FRAMES_BETWEEN_REPORTS = 25
-_GIVING_WAY = 10  # niceness
+_GIVING_WAY = 5  # niceness
+_CROWDED = range(2, 5)  # cores. On one, all takes turns anyway.
 
 
 def scan(job: Job, digest: MasterDigest, report: Progress, *, sparing: bool) -> None:
@@ -57,8 +59,9 @@ def look_closely(job: Job, report: Progress) -> None:
 
 def _give_way_to_the_sound() -> None:
     """Speech is one long chain of work. If the lanes crowded it out, it would end up running alone."""
-    if sys.platform == "linux":  # elsewhere this would touch the whole process
-        os.nice(_GIVING_WAY)
+    if sys.platform == "linux" and usable_cores() in _CROWDED:  # elsewhere it would touch the whole process
+        with suppress(PermissionError):  # a sandbox may forbid it
+            os.nice(_GIVING_WAY)
 
 
 class _Hashing:

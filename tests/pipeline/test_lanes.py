@@ -34,13 +34,15 @@ def frames(count, log=None, fault=None):
         raise fault
 
 
-def test_each_feed_gets_the_frames_that_it_wants_in_order_on_its_lanes_thread():
+@pytest.mark.parametrize(("cores", "threads"), [(1, 2), (2, 3)])
+def test_each_feed_gets_the_frames_that_it_wants_in_order_on_its_lanes_thread(monkeypatch, cores, threads):
+    monkeypatch.setattr("mpeg7gen.pipeline.lanes.usable_cores", lambda: cores)
     first, second, apart = Noting(), Noting(), Noting()
     feeds = [feed(first), feed(second, wanted={3, 77, 99}), feed(apart, "other")]
     drive(frames(100), feeds)
     assert [each.result for each in feeds] == [list(range(100)), [3, 77, 99], list(range(100))]
     assert first.threads == second.threads
-    assert len(first.threads | apart.threads | {threading.current_thread()}) == 3
+    assert len(first.threads | apart.threads | {threading.current_thread()}) == threads
 
 
 def test_a_fault_in_one_feed_is_kept_for_its_result_and_the_others_carry_on():

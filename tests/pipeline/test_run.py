@@ -11,7 +11,9 @@ from mpeg7gen.features.transitions.extractor import TransitionExtractor
 from mpeg7gen.model.description import SWITCHED_OFF, Failed, NotAnalysed
 from mpeg7gen.model.errors import ChangedMedia, SettingsError, UnusableModel
 from mpeg7gen.model.settings import Settings
-from mpeg7gen.pipeline.run import describe_master
+from mpeg7gen.pipeline import keyframe_meanings
+from mpeg7gen.pipeline.models import prepare_models
+from mpeg7gen.pipeline.run import analyse_master, describe_master
 from mpeg7gen.pipeline.table import select
 from mpeg7gen.weights.fitted import load_model, save_model
 from tests.videos import write_shots, write_sound
@@ -92,3 +94,16 @@ def test_a_model_of_the_wrong_kind_or_a_damaged_one_is_refused(tmp_path):
     path.write_bytes(path.read_bytes()[:100])
     with pytest.raises(UnusableModel, match="cannot be read"):
         load_model(path, "audio")
+
+
+def test_a_clips_pictures_mean_the_same_whether_or_not_they_are_embedded_ahead(tmp_path, monkeypatch):
+    clip, settings = write_shots(tmp_path / "a.mp4", [40, 40, 40]), Settings(only=("genres",))
+    prepare_models(settings)
+    asked, picture_of = [], keyframe_meanings.picture_of
+    monkeypatch.setattr(keyframe_meanings, "picture_of", lambda keyframe: asked.append(1) or picture_of(keyframe))
+    ahead = analyse_master(clip, settings)[1]["genres"]["pictures"]
+    assert not asked
+    monkeypatch.setattr(keyframe_meanings, "_CLIP", 0)
+    afterwards = analyse_master(clip, settings)[1]["genres"]["pictures"]
+    assert len(asked) == len(ahead) >= 3
+    assert np.array_equal(ahead, afterwards)
