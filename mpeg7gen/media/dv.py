@@ -39,26 +39,20 @@ class DvDecoder:
         self.shortcuts: dict[int, Shortcut] = {}  # by tag, for the caller to take
         self._decoder, self._path, self._sparing = decoder, path, sparing
         decoder.context.thread_type = av.codec.context.ThreadType.SLICE  # so that each picture comes at once
-        self._layouts: dict[tuple[int, bytes], Layout | None] = {}
-        self._last: tuple[bytes, av.VideoFrame] | None = None
+        self._layouts: dict[object, Layout | None] = {}  # by kind of DV
+        self._last: tuple[object, av.VideoFrame, Layout] | None = None  # a setup, and what it gave
 
     def decode(self, packet: Packet, ordinal: int) -> list[tuple[int, av.VideoFrame]]:
         content, tag = np.frombuffer(packet, np.uint8), ordinal * TAGS_PER_PACKET  # type: ignore[call-overload]
-        setup = b"".join([len(content).to_bytes(4), *(content[part].tobytes() for part in _SETUP)])
-        sequences = min(len(content) // (_UNIT * _UNITS_A_SEQUENCE), _MOST_SEQUENCES)
-        kind = sequences, (content.take(_KIND[0], mode="clip") & _KIND[1]).tobytes()
-        if kind not in self._layouts:
-            self._layouts[kind] = self._layout_of(content, sequences)
-        if (layout := self._layouts[kind]) is None:
-            self._last = None
-            return self._decoder.decode(packet, ordinal)
-        thumbnail = _thumbnail(content, layout)
-        if self._last and self._last[0] == setup:
-            self.shortcuts[tag] = Shortcut(thumbnail, partial(self._decode_alone, packet))
-            return [(tag, self._last[1])]
-        self.shortcuts[tag] = Shortcut(thumbnail, None)
-        pictures = self._decoder.decode(packet, ordinal)
-        self._last = (setup, pictures[-1][1]) if self._sparing and pictures else None
+        setup = len(content), packet.duration, packet.is_discard, *(content[part].tobytes() for part in _SETUP)
+        if self._sparing and self._last and self._last[0] == setup:
+            _, picture, known = self._last
+            self.shortcuts[tag] = Shortcut(_thumbnail(content, known), partial(self._decode_alone, packet))
+            return [(tag, picture)]
+        pictures, self._last = self._decoder.decode(packet, ordinal), None
+        if pictures and (layout := self._layout_for(content, picture := pictures[-1][1])):
+            self.shortcuts[tag] = Shortcut(_thumbnail(content, layout), None)
+            self._last = setup, picture, layout
         return pictures
 
     def drain(self) -> list[tuple[int, av.VideoFrame]]:
@@ -68,8 +62,18 @@ class DvDecoder:
         twin = Decoder(self._path, twin_of(self._decoder.context), threads=1, options={})
         return next((picture for _, picture in twin.decode(packet, 0)), None)
 
-    def _layout_of(self, content: Pixels, sequences: int) -> Layout | None:
-        """Each kind of DV shuffles its blocks in its own way, so the decoder gets flat ones that spell their places."""
+    def _layout_for(self, content: Pixels, picture: av.VideoFrame) -> Layout | None:
+        sequences = min(len(content) // (_UNIT * _UNITS_A_SEQUENCE), _MOST_SEQUENCES)
+        kind = sequences, (content.take(_KIND[0], mode="clip") & _KIND[1]).tobytes(), _shape_of(picture)
+        if kind not in self._layouts:
+            self._layouts[kind] = self._find_layout(content, sequences, _shape_of(picture))
+        return self._layouts[kind]
+
+    def _find_layout(self, content: Pixels, sequences: int, shape: tuple[str, float]) -> Layout | None:
+        """Each kind of DV shuffles its blocks in its own way, so a decoder gets flat ones that spell their places.
+
+        None if it takes them for another kind, as it may where a header is damaged.
+        """
         units = np.arange(sequences)[:, None] * _UNITS_A_SEQUENCE + _VIDEO_UNITS
         places = (units[..., None] * _UNIT + _MEANS).ravel()
         spelt = []
@@ -77,7 +81,7 @@ class DvDecoder:
             probe = content.copy()
             probe[places], probe[places + 1] = digits ^ 128, _NOTHING_MORE
             picture = self._decode_alone(av.Packet(probe.tobytes()))
-            if picture is None or picture.width != SD_WIDTH:
+            if picture is None or picture.width != SD_WIDTH or _shape_of(picture) != shape:
                 return None
             spelt.append(_block_levels(picture))
         luma, *chroma = (places[high * _BASE + low] for high, low in zip(*spelt, strict=True))
@@ -86,6 +90,11 @@ class DvDecoder:
 
 def has_block_means(codec: str, width: int) -> bool:
     return codec == "dvvideo" and width == SD_WIDTH
+
+
+def _shape_of(picture: av.VideoFrame) -> tuple[str, float]:
+    """The same at any size of decoding."""
+    return picture.format.name, picture.height / picture.width
 
 
 def _block_levels(picture: av.VideoFrame) -> list[NDArray[np.intp]]:

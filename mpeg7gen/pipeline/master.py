@@ -8,7 +8,7 @@ from mpeg7gen.model.errors import ChangedMedia, UnreadableMedia
 from mpeg7gen.model.media import Master
 from mpeg7gen.model.text import clean_text
 
-_BLOCK = 1 << 20
+_BLOCK, _LONGEST_STRIDE = 1 << 20, 64 << 20
 
 
 def change_marker(stat: os.stat_result) -> str:
@@ -25,9 +25,12 @@ class MasterDigest:
         self._position = 0
 
     def advance(self, share: float) -> None:
-        wanted = round(self._before.st_size * share)
-        if wanted - self._position < _BLOCK and share < 1:
-            return
+        """Goes only a short way at a time, so that whoever waits for it can stop."""
+        wanted = min(round(self._before.st_size * share), self._position + _LONGEST_STRIDE)
+        if wanted - self._position >= _BLOCK:
+            self._hash_up_to(wanted)
+
+    def _hash_up_to(self, wanted: int) -> None:
         try:
             with self._path.open("rb") as file:
                 file.seek(self._position)
@@ -43,7 +46,7 @@ class MasterDigest:
             raise ChangedMedia(self._path, "the file changed while it was being analysed")
 
     def finish(self) -> Master:
-        self.advance(1)
+        self._hash_up_to(self._before.st_size)
         self.check_unchanged()
         before = self._before
         uri = Path(os.path.abspath(self._path)).as_uri()  # noqa: PTH100 (resolve() would replace the name of a link)

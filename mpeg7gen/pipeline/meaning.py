@@ -33,7 +33,7 @@ def understand(job: Job) -> "Meaning":
 
 
 class Meaning:
-    """The model is loaded by the first text that is embedded, so ask only when there are enough words to matter."""
+    """Where there is speech, the model is loaded ahead. Elsewhere the first text that is embedded loads it."""
 
     def __init__(self, job: Job) -> None:
         self._job = job

@@ -74,4 +74,4 @@ class _Hashing:
         self._digest.advance(self._share_at(frame.seconds) or 0)
 
     def result(self) -> None:
-        self._digest.advance(1)
+        """The digest does the rest when it is finished."""

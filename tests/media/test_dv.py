@@ -3,6 +3,7 @@
 import random
 from fractions import Fraction
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -62,6 +63,23 @@ def test_an_undecoded_frame_gives_its_own_picture(master):
 def test_cuts_are_exact(master):
     description = mpeg7gen.describe(master, only="shots")
     assert [shot.span.start / description.media.tick for shot in description.shots] == [0, 14, 25]
+
+
+def test_a_frame_whose_header_names_no_kind_still_shows_its_picture(tmp_path):
+    with av.open(write_dv(tmp_path / "whole.avi", *KINDS["dvcpro.avi"])) as whole:
+        packets = [bytes(packet) for packet in whole.demux(video=0) if packet.size]
+    content, worn = (tmp_path / "whole.avi").read_bytes(), tmp_path / "worn.avi"
+    worn.write_bytes(content.replace(packets[7], packets[7][:451] + b"\xff" + packets[7][452:]))
+    frames = list(MasterReader(worn).scan())
+    assert len(frames) == sum(LENGTHS)
+    assert max(np.abs(frame.thumbnail.astype(int) - frame.planes.thumbnail()).mean() for frame in frames) < 4
+
+
+def test_a_first_frame_that_is_held_does_not_lengthen_the_others(tmp_path):
+    pictures = [cv2.resize(picture, (720, 576)) for picture in shot_pictures([10], size=(48, 32))]
+    times = [0, *(2 + Fraction(number, 25) for number in range(9))]
+    path = write_video(tmp_path / "held.mov", pictures, codec="dvvideo", times=times)
+    assert findings(path, sparing=True) == findings(path, sparing=False)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -14,6 +14,7 @@ prepare = scenes.prepare  # the same two models
 
 def analyse(job: Job) -> Steps[Event]:
     yield Stage.SCAN
+    job.shared(understand)
     job.shared(compare_shots)
     yield Stage.CLOSE_LOOK
     job.models.add(likeness_model("events"))

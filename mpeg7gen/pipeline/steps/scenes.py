@@ -23,6 +23,7 @@ def prepare(settings: Settings) -> None:
 def analyse(job: Job) -> Steps[Scene]:
     job.scan_with(AppearanceExtractor)
     yield Stage.SCAN
+    job.shared(understand)
     likeness = job.shared(compare_shots)
     yield Stage.CLOSE_LOOK
     job.models.add(likeness_model("scenes"))

@@ -15,7 +15,7 @@ from mpeg7gen.model.time import Span
 from mpeg7gen.pipeline.bulletin import programme_of
 from mpeg7gen.pipeline.job import Job, Stage, Steps
 from mpeg7gen.pipeline.likeness import compare_shots, prepare_likeness
-from mpeg7gen.pipeline.meaning import prepare_meaning
+from mpeg7gen.pipeline.meaning import prepare_meaning, understand
 from mpeg7gen.pipeline.story_rules import chosen_rules
 from mpeg7gen.pipeline.table import can_run
 from mpeg7gen.weights.fitted import chosen_model, shipped_model
@@ -36,6 +36,7 @@ def prepare(settings: Settings) -> None:
 
 def analyse(job: Job) -> Steps[Story]:
     yield Stage.SCAN
+    job.shared(understand)
     if can_run("keyframes", job.settings) and job.shots:
         job.shared(compare_shots)
     yield Stage.CLOSE_LOOK
