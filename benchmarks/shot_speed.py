@@ -43,6 +43,7 @@ def masters(corpus: Path, work: Path, runs: int) -> None:
 def _compare(title: str, inputs: dict[str, Path], work: Path, runs: int) -> None:
     rows = []
     for name, video in inputs.items():
+        measure("cksum", video)  # or whoever runs first pays for reading it from the disk
         peer = (sys.executable, "-m", "scenedetect", "-q", "-i", video, "-o", work, "detect-adaptive", "list-scenes")
         ours, theirs, *decoding = medians(
             runs,
