@@ -41,7 +41,7 @@ def analyses(corpus: Path, work: Path, runs: int) -> None:
 
 
 def training(corpus: Path, work: Path, runs: int) -> None:
-    """On news and adverts, labelled by their own exports and folders. A second run finds the evidence cached."""
+    """On news and adverts, with labels that serve only to time it. A second run finds the evidence cached."""
     folder, described, rows = work / "material", work / "described", []
     folder.mkdir()
     genres = dict.fromkeys(corpus.glob("news/*.mp4"), "news") | dict.fromkeys(corpus.glob("adverts/v*.mp4"), "advert")
@@ -52,7 +52,9 @@ def training(corpus: Path, work: Path, runs: int) -> None:
     for video, genre in genres.items():
         name = f"{video.stem}.labels.csv"
         exported = (described / f"{video.name}.assets" / name).read_text().splitlines()
-        labels = [*(row for row in exported if not row.startswith("genre,")), f"genre,,,{genre}"]
+        end = max(float(row.split(",")[2]) for row in exported if row.startswith("shot,"))
+        made_up = f"genre,,,{genre}", f"story,0,{end / 2},news", f"story,{end / 2},{end},news"
+        labels = [*(row for row in exported if not row.startswith(("genre,", "story,", "topic,"))), *made_up]
         (folder / name).write_text("\n".join(labels))
     for kind in TRAINABLE:
         command = (*MPEG7GEN, "train", kind, folder, "-o", work / f"{kind}.npz", "--state", work / f"state-{kind}")
