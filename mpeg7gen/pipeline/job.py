@@ -93,6 +93,7 @@ class Job:
         self._shared: dict[object, Any] = {}
         self.scan_feeds: dict[object, Feed[Any]] = {}
         self.close_look_feeds: list[Feed[Any]] = []
+        self.has_looked = False  # from then on, the work on the sound has the cores to itself
 
     def shared(self, make: Callable[["Job"], Result]) -> Result:
         """Evidence that several analyses use, made when the first of them asks."""

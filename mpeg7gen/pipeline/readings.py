@@ -55,6 +55,7 @@ def look_closely(job: Job, report: Progress) -> None:
 
     with closing(job.reader.fetch(wanted)) as frames:
         drive(reported(frames), job.close_look_feeds, on_start=_give_way_to_the_sound)
+    job.has_looked = True
 
 
 def _give_way_to_the_sound() -> None:

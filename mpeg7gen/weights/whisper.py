@@ -12,6 +12,7 @@ from mpeg7gen.model.text import clean_text
 from mpeg7gen.weights.device import current_device
 from mpeg7gen.weights.pretrained import Pretrained, kept, obtain, sha256_of
 
+_SIDE_BY_SIDE = 2  # calls, which share the weights: one that encodes and one that decodes
 _WEIGHTS = "model.bin"
 _ORIGINAL_WEIGHTS = "model.safetensors"
 _ORIGINAL_FILES = ("config.json", "generation_config.json", "tokenizer.json", _ORIGINAL_WEIGHTS)
@@ -67,7 +68,9 @@ def _load(files: WhisperFiles, threads: int, device: str) -> WhisperModel:
     from ctranslate2.models import Whisper
 
     try:
-        network = Whisper(str(files.folder), device=device, compute_type="int8", intra_threads=threads)
+        network = Whisper(
+            str(files.folder), device=device, compute_type="int8", intra_threads=threads, inter_threads=_SIDE_BY_SIDE
+        )
         if (listed := files.folder / "vocabulary.json").exists():
             tokens = json.loads(listed.read_bytes())
         else:

@@ -12,7 +12,7 @@ from mpeg7gen.analysis.speech.sentences import Sentence, sentences_of, timed_wor
 from mpeg7gen.analysis.speech.voice import STEP, Stretch, Voice, stretches_of
 from mpeg7gen.analysis.speech.windows import Window, pack
 from mpeg7gen.features.speech.mel import log_mel
-from mpeg7gen.features.speech.whisper import Token
+from mpeg7gen.features.speech.whisper import Token, Whisper
 from tests.speech.captioning import said, srt
 
 
@@ -36,6 +36,32 @@ def test_a_programme_that_changes_language_is_written_in_both(shared):
     assert float(english[-1].span.start) == pytest.approx(28.1, abs=0.5)
     assert all(0.6 < each.confidence < 1 and each.source == "recognition" for each in description.speech)
     assert "openai/whisper-base" in {use.name for use in description.provenance.models}
+
+
+def test_encoding_ahead_on_spare_cores_changes_no_word_and_repeats_no_work(shared, ffmpeg, tmp_path, monkeypatch):
+    ffmpeg("-stream_loop", 3, "-i", shared / "corpus/news/us_anchor.mp4", tmp_path / "a.wav")
+    monkeypatch.setattr("mpeg7gen.analysis.speech.recognition._WINDOWS_AT_ONCE", 1)
+    calls, encode, read = [], Whisper.encode, Whisper.read
+
+    def noted_read(*arguments, **options):
+        calls.append("(")
+        readings = read(*arguments, **options)
+        calls.append(")")
+        return readings
+
+    monkeypatch.setattr(Whisper, "read", noted_read)
+    monkeypatch.setattr(Whisper, "encode", lambda *arguments: calls.append("e") or encode(*arguments))
+
+    def transcribed(cores):
+        calls.clear()
+        monkeypatch.setattr("mpeg7gen.pipeline.steps.speech.usable_cores", lambda: cores)
+        return describe(tmp_path / "a.wav").speech, "".join(calls)
+
+    (words, in_turn), (same_words, ahead) = transcribed(1), transcribed(2)
+    assert len(words) > 3
+    assert same_words == words
+    assert ("(e" in in_turn, "(e" in ahead) == (False, True)
+    assert sorted(ahead) == sorted(in_turn)
 
 
 def test_speech_that_the_model_cannot_make_out_is_left_out(shared, ffmpeg, tmp_path):

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +40,7 @@ class Ear:
     samples: Callable[[float, float], NDArray[np.float32]]
     voice: Voice
     checkpoint: Callable[[float], None]  # is told the share that is done
+    has_cores_to_spare: Callable[[], bool]
 
     def encode(self, window: Window) -> Encoding:
         return self.whisper().encode(np.concatenate([self.samples(*piece) for piece in window.pieces]))
@@ -83,6 +84,7 @@ class _Recognition:
     def __init__(self, ear: Ear, tally: LanguageTally, language: str | None) -> None:
         self._ear, self._whisper, self._tally, self._language = ear, ear.whisper(), tally, language
         self._waiting: deque[Window] = deque()
+        self._ahead: dict[Window, Encoding] = {}  # of those that wait
         self._skipped: dict[str, list[Stretch]] = {}
         self._understood = {"en"}  # the languages in which a second try is worth its cost
         self._result = Recognised()
@@ -106,7 +108,7 @@ class _Recognition:
         while self._waiting and taken < _WINDOWS_AT_ONCE:
             self._ear.checkpoint(max(0, 1 - len(self._waiting) / total))
             window = self._waiting.popleft()
-            encoding = self._ear.encode(window)
+            encoding = self._ahead.pop(window, None) or self._ear.encode(window)
             if not (window.language or window.is_part) and (parts := self._by_language(window, encoding)):
                 self._waiting.extendleft(reversed(parts))
                 continue
@@ -114,6 +116,11 @@ class _Recognition:
             self._tally.add(chances, window.seconds)
             taken += 1
             yield window, encoding, chances
+
+    def _encode_ahead(self) -> None:
+        for window in islice(self._waiting, _WINDOWS_AT_ONCE):
+            if window not in self._ahead and self._ear.has_cores_to_spare():
+                self._ahead[window] = self._ear.encode(window)
 
     def _by_language(self, window: Window, encoding: Encoding) -> list[Window]:
         """Told one language, Whisper translates or drops another. So a window that holds several is cut up."""
@@ -129,7 +136,8 @@ class _Recognition:
         if not batch:
             return
         chosen = [(window.language, True) if window.language else self._tally.choose(odds) for window, _, odds in batch]
-        readings = self._whisper.read([encoding for _, encoding, _ in batch], [language for language, _ in chosen])
+        encodings, languages = [encoding for _, encoding, _ in batch], [language for language, _ in chosen]
+        readings = self._whisper.read(encodings, languages, meanwhile=self._encode_ahead)
         for (window, _, _), reading, (language, is_sure) in zip(batch, readings, chosen, strict=True):
             self._judge(window, reading, language, is_sure)
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -70,17 +70,25 @@ class Whisper:
         count = encoding.filled // length
         return self._detect(encoding.rows[: count * length].reshape(count, length, -1))
 
-    def read(self, encodings: Sequence[Encoding], languages: Sequence[str]) -> list[Reading]:
-        """Several windows at once cost far less than each alone, as every step reads all of the decoder's weights."""
+    def read(
+        self, encodings: Sequence[Encoding], languages: Sequence[str], *, meanwhile: Callable[[], None]
+    ) -> list[Reading]:
+        """Several windows at once cost far less than each alone, as every step reads all of the decoder's weights.
+
+        Those steps are too small to gain from threads, so `meanwhile` is called to use the other cores.
+        """
         self._release_buffers()  # the encoder's, which the decoder has no use for
         prompts = [self._prompt(language) for language in languages]
-        results = self._network.generate(
+        promised = self._network.generate(
             self._tensor(np.stack([encoding.rows for encoding in encodings])),
             [[*prompt, self._marks["<|notimestamps|>"]] for prompt in prompts],
             beam_size=_BEAMS,
             max_length=2 * _MOST_TOKENS,
             return_no_speech_prob=True,
+            asynchronous=True,
         )
+        meanwhile()
+        results = [promise.result() for promise in promised]
         self._release_buffers()
         readings = [self._timed(*each) for each in zip(encodings, prompts, results, strict=True)]
         self._release_buffers()  # or these would leave the encoder's no room in the cache

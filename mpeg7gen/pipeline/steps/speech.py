@@ -9,23 +9,22 @@ from mpeg7gen.analysis.speech.voice import Stretch, find_voice
 from mpeg7gen.features.speech.whisper import Whisper
 from mpeg7gen.media.captions.reading import embedded_tracks, sidecar_tracks
 from mpeg7gen.media.captions.track import CaptionTrack
-from mpeg7gen.media.cores import usable_cores
+from mpeg7gen.media.cores import network_threads, usable_cores
 from mpeg7gen.model.description import ModelUse
 from mpeg7gen.model.languages import base_language, language_tag
 from mpeg7gen.model.settings import MODEL_NAMES, Settings
 from mpeg7gen.model.sound import SPOKEN, Utterance
 from mpeg7gen.pipeline.job import NO_SOUND, Job, Stage, Steps
 from mpeg7gen.pipeline.listening import Heard, listen
-from mpeg7gen.weights.whisper import WhisperFiles, WhisperModel, find_whisper, load_whisper
+from mpeg7gen.weights.whisper import WhisperFiles, find_whisper, load_whisper
 
-_MOST_THREADS = 8  # more make so small a network no faster
 _SHORT = 30  # seconds: a clip costs a whole window, which far outlasts its close look
 
 
 def prepare(settings: Settings) -> None:
     files = _find(settings)
     if settings.model_for("speech") not in MODEL_NAMES["speech"]:
-        _load(files, alone=False)  # a user's folder has no checksums to vouch for it
+        load_whisper(files, network_threads())  # a user's folder has no checksums to vouch for it
 
 
 def analyse(job: Job) -> Steps[Utterance]:
@@ -35,7 +34,7 @@ def analyse(job: Job) -> Steps[Utterance]:
     def whisper() -> Whisper:
         files = _find(job.settings)
         used.add(ModelUse("speech", files.name, files.version))
-        return Whisper(_load(files, alone=job.reader.media.duration <= _SHORT))
+        return Whisper(load_whisper(files, network_threads(alone=job.reader.media.duration <= _SHORT)))
 
     tracks = sidecar_tracks(job.reader.path)
     listening = job.shared(listen)
@@ -58,13 +57,17 @@ def analyse(job: Job) -> Steps[Utterance]:
 def _transcribe(
     job: Job, tracks: Sequence[CaptionTrack], heard: Heard | None, whisper: Callable[[], Whisper]
 ) -> Transcript:
-    nothing = np.zeros(0, np.float32)
+    nothing, checkpoint = np.zeros(0, np.float32), job.background.checkpoint
+
+    def has_cores_to_spare() -> bool:
+        return job.has_looked and usable_cores() > 1
+
     if heard is None:
-        ear = Ear(whisper, lambda start, end: nothing, find_voice(nothing, nothing, ()), job.background.checkpoint)
+        ear = Ear(whisper, lambda start, end: nothing, find_voice(nothing, nothing, ()), checkpoint, has_cores_to_spare)
     else:
         spans = (segment.span for segment in heard.segments if segment.kind in SPOKEN)
         voice = find_voice(heard.speech, heard.level, (Stretch(float(span.start), float(span.end)) for span in spans))
-        ear = Ear(whisper, heard.samples, voice, job.background.checkpoint)
+        ear = Ear(whisper, heard.samples, voice, checkpoint, has_cores_to_spare)
     tagged = language_tag(heard.language if heard else None)
     return transcribe(
         job.reader.media, tracks, ear, language=job.settings.language, tagged=tagged and base_language(tagged)
@@ -73,8 +76,3 @@ def _transcribe(
 
 def _find(settings: Settings) -> WhisperFiles:
     return find_whisper(settings.model_for("speech"), settings.models_folder)
-
-
-def _load(files: WhisperFiles, *, alone: bool) -> WhisperModel:
-    cores = usable_cores() if alone else usable_cores() - 1  # one is the close look's
-    return load_whisper(files, min(max(1, cores), _MOST_THREADS))
