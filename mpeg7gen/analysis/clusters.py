@@ -12,6 +12,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7gen.features.directions import unit
 from mpeg7gen.features.shot_looks import Looks, Vectors
 from mpeg7gen.model.shots import Shot
 
@@ -85,8 +86,7 @@ def cluster_to_shot_ratio(clusters: Sequence[int] | Numbers) -> float:
 
 def _mean_directions(vectors: Vectors, owners: Numbers, count: int) -> Vectors:
     """A unit vector for each of `count` shots from those of its keyframes, or zeros if it has none."""
-    means = _means(vectors, owners, count)
-    return np.asarray(means / np.maximum(np.linalg.norm(means, axis=1, keepdims=True), 1e-9))
+    return unit(_means(vectors, owners, count))
 
 
 def _close_pairs(owners: Numbers, starts: NDArray[np.float64], ends: NDArray[np.float64]) -> Numbers:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7gen.features.directions import unit
 from mpeg7gen.media.cores import network_threads
 from mpeg7gen.media.planes import Pixels
 from mpeg7gen.weights.onnx_session import open_session
@@ -47,5 +48,4 @@ class PictureEmbedder:
             resized = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
             embeddings[row], logits[row] = self._session.run(None, {"pictures": resized[None]})
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        lengths = np.linalg.norm(embeddings, axis=1, keepdims=True)
-        return embeddings / np.maximum(lengths, 1e-9), odds / odds.sum(axis=1, keepdims=True)
+        return unit(embeddings), odds / odds.sum(axis=1, keepdims=True)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 
+from mpeg7gen.features.directions import unit
 from mpeg7gen.media.cores import network_threads
 from mpeg7gen.media.planes import Pixels
 from mpeg7gen.weights import siglip
@@ -50,5 +51,4 @@ def _run(graph: str, inputs: Sequence[object], models_folder: Path | None) -> ND
     if not inputs:
         return np.empty((0, WIDTH), np.float32)
     session = open_network(models_folder, graph)
-    vectors = np.array([session.run(None, each)[0].ravel() for each in inputs])
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+    return unit(np.array([session.run(None, each)[0].ravel() for each in inputs]))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 
+from mpeg7gen.features.directions import unit
 from mpeg7gen.weights.minilm import GRAPH_FILE, MAX_TOKENS, MINILM, Vocabulary, load_vocabulary
 from mpeg7gen.weights.onnx_session import open_session
 from mpeg7gen.weights.pretrained import obtain
@@ -30,7 +31,7 @@ class TextEmbedder:
             tokens = self._vocabulary.tokens(text.lower() if text.isupper() else text)
             for part in np.array_split(np.array(tokens, int), max(1, -(-len(tokens) // (MAX_TOKENS - 2)))):
                 embedding[:] += _sum_of(self._session, self._vocabulary, tuple(part.tolist()))
-        return np.asarray(embeddings / np.linalg.norm(embeddings, axis=1, keepdims=True))
+        return unit(embeddings)
 
 
 @lru_cache(maxsize=1024)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mpeg7gen.analysis.genres.knowledge import unit
 from mpeg7gen.analysis.genres.signs import Signs
+from mpeg7gen.features.directions import unit
 from mpeg7gen.features.text_embedding import TextEmbedder
 
 

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from mpeg7gen.features.directions import unit
 from mpeg7gen.weights.fitted import Arrays
 
 Floats = NDArray[np.float32]
@@ -74,10 +75,6 @@ class Knowledge:
 def softmax(log_odds: Floats) -> Floats:
     odds = np.exp(log_odds - log_odds.max(axis=-1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
-
-
-def unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9))
 
 
 def mean_picture(evidence: Arrays) -> Floats:

@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mpeg7gen.analysis.genres.knowledge import Floats, Knowledge, mean_picture, unit
+from mpeg7gen.analysis.genres.knowledge import Floats, Knowledge, mean_picture
 from mpeg7gen.analysis.genres.signs import Rhythm, Signs
 from mpeg7gen.features.color_names import COLOR_NAMING_SIZE
+from mpeg7gen.features.directions import unit
 from mpeg7gen.features.sound.block_patterns import PATTERNS_SIZE
 from mpeg7gen.weights.fitted import Arrays
 

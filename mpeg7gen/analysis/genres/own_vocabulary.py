@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from mpeg7gen.analysis.genres.knowledge import UNNAMED, Floats, Knowledge, unit
+from mpeg7gen.analysis.genres.knowledge import UNNAMED, Floats, Knowledge
+from mpeg7gen.features.directions import unit
 
 # Cosines between texts. Any two rare words lie close together, so a term alone must be closer than a line.
 _SAME_TERM, _SAME_LINE, _RELATED, _COVERED = 0.92, 0.74, 0.45, 0.5

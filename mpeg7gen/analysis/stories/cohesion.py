@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mpeg7gen.analysis.stories.programme import Column, Vectors
 from mpeg7gen.analysis.summary.terms import terms_of
+from mpeg7gen.features.directions import unit
 
 _PASSAGE_BYTES = (100, 250, 600, 1500)
 _FULL_SENTENCE = 120  # bytes: a shorter one counts for less
@@ -19,10 +20,6 @@ _STEM = 6  # letters
 def shifted(values: NDArray[Any], by: int) -> NDArray[Any]:
     """Each row is replaced by the one `by` rows later. The first and last rows stand in beyond the ends."""
     return values[np.clip(np.arange(len(values)) + by, 0, len(values) - 1)]
-
-
-def unit(vectors: NDArray[Any]) -> Vectors:
-    return np.asarray(vectors / np.maximum(1e-6, np.linalg.norm(vectors, axis=-1, keepdims=True)), np.float32)
 
 
 def meaning_cohesion(meanings: Vectors, sizes: Column) -> dict[str, Column]:

@@ -11,13 +11,13 @@ import regex
 
 from mpeg7gen.analysis.coverage import Coverage, edges_of
 from mpeg7gen.analysis.stories.categories import ANCHORS
-from mpeg7gen.analysis.stories.cohesion import unit
 from mpeg7gen.analysis.stories.division import Piece
 from mpeg7gen.analysis.stories.programme import Programme
 from mpeg7gen.analysis.stories.screen import NEWS_WORD, Banners
 from mpeg7gen.analysis.stories.topics import Topics, gist, said_between
 from mpeg7gen.analysis.summary.terms import terms_of
 from mpeg7gen.analysis.summary.wording import CONFIDENT, VERY_CONFIDENT, Transcript
+from mpeg7gen.features.directions import unit
 from mpeg7gen.model.broadcast import CategorisedShot, ShotCategory, Story, StoryKind
 from mpeg7gen.model.languages import base_language
 from mpeg7gen.model.sound import Utterance

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mpeg7gen.analysis.sentences import Sentences
-from mpeg7gen.analysis.stories.cohesion import unit
 from mpeg7gen.analysis.stories.programme import Column, Vectors
+from mpeg7gen.features.directions import unit
 from mpeg7gen.model.broadcast import Topic
 from mpeg7gen.weights.fitted import Arrays
 

@@ -11,10 +11,11 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from mpeg7gen.analysis.stories.cohesion import meaning_cohesion, shifted, unit, word_cohesion
+from mpeg7gen.analysis.stories.cohesion import meaning_cohesion, shifted, word_cohesion
 from mpeg7gen.analysis.stories.programme import Column, Numbers, Vectors
 from mpeg7gen.analysis.stories.stock_phrases import is_stock_opening
 from mpeg7gen.analysis.summary.terms import UNSPACED
+from mpeg7gen.features.directions import unit
 from mpeg7gen.weights.fitted import Arrays
 
 # The parts that a sentence can play. Each is told by its meaning in any language, and by its phrases in the model's.

@@ -13,8 +13,9 @@ from scipy.special import log_expit, log_softmax, logsumexp
 from sklearn.svm import LinearSVC
 
 from mpeg7gen.analysis.genres.decision import judge_of
-from mpeg7gen.analysis.genres.knowledge import Floats, Knowledge, unit
+from mpeg7gen.analysis.genres.knowledge import Floats, Knowledge
 from mpeg7gen.analysis.genres.lessons import PREFIX, Lessons, descriptors_of, look_of
+from mpeg7gen.features.directions import unit
 from mpeg7gen.learning.trainers import Example, Trainer
 from mpeg7gen.model.errors import TooFewExamples
 from mpeg7gen.model.labels import Label
