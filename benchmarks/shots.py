@@ -64,13 +64,14 @@ def accuracy(corpus: Path, work: Path, runs: int) -> None:
 def codecs(corpus: Path, work: Path, runs: int) -> None:
     """The labelled files encoded again, frame for frame, in the two codecs whose scan takes the largest shortcuts."""
     encodings = {"DV.dv": "-c:v dvvideo", "MPEG-2.mpg": "-c:v mpeg2video -b:v 5M -bf 2 -flags +ildct"}
+    frame_for_frame = "-an -fps_mode passthrough -s 720x576 -pix_fmt yuv420p"
     scores = dict.fromkeys(encodings, ShotScore())
     for video, true in labelled_videos(corpus):
         original = MasterReader(video)
         deque(original.scan(sparing=True), maxlen=0)
         frame = original.media.tick if original.media.video.frame_rate else Fraction(1, 25)
         for name, options in encodings.items():
-            ffmpeg("-r", 25, "-i", video, "-an", "-s", "720x576", "-pix_fmt", "yuv420p", *options.split(), work / name)
+            ffmpeg("-r", 25, "-i", video, *frame_for_frame.split(), *options.split(), work / name)
             spans = (shot.span for shot in mpeg7gen.describe(work / name, only=["shots"]).shots)
             found = [Span(*(original.frame_edges[round(25 * end)] for end in (span.start, span.end))) for span in spans]
             scores[name] += score_shots(found, true, frame=frame)
