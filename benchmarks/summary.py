@@ -20,6 +20,7 @@ from mpeg7gen.analysis.summary.film import Film
 from mpeg7gen.analysis.summary.outline import usual_excerpt
 from mpeg7gen.features.appearance import LUMA_CELLS
 from mpeg7gen.model.cues import programme_proper
+from mpeg7gen.model.labels import without
 from mpeg7gen.model.summary_settings import SummaryLength, SummaryWeights, summary_length
 from mpeg7gen.pipeline.steps import summary as step
 from mpeg7gen.weights.whisper import find_whisper
@@ -97,7 +98,8 @@ def _highlights(film: Film, length: SummaryLength) -> np.ndarray:
 
 
 def _asked(film: Film, length: SummaryLength) -> float:
-    return float(length.of(programme_proper(film.cues, film.media.duration).duration))
+    parts = without(programme_proper(film.cues, film.media.duration), film.breaks)
+    return float(length.of(sum(part.duration for part in parts)))
 
 
 def _comparison(video: Path, film: Film, words: list, lengths: Sequence[SummaryLength]) -> list[str]:
