@@ -62,7 +62,7 @@ def long_film(corpus: Path, work: Path, runs: int) -> None:
 
 
 def clips(corpus: Path, work: Path, runs: int) -> None:
-    """One run each of `watch --once` on the looped reel, as one file and in pieces."""
+    """`watch --once` on the looped reel in pieces, and as one file before and after, so that drifting load cancels."""
     _warm_up(corpus, work)
     every_clip = f"expr:gte(t,n_forced*{CLIP_SECONDS})"
     looped = repeated(reel(corpus), CLIPS * CLIP_SECONDS)
@@ -73,11 +73,11 @@ def clips(corpus: Path, work: Path, runs: int) -> None:
         pieces = ("-f", "segment", "-segment_time", seconds, "-reset_timestamps", 1, folder / "%03d.mp4")
         ffmpeg("-i", whole, "-t", CLIPS * CLIP_SECONDS - 0.5, "-c", "copy", *pieces)
 
-    lengths = CLIPS * CLIP_SECONDS, CLIP_SECONDS
-    one, many = (watch(kept(f"pieces-of-{seconds}s", partial(split, seconds)), work) for seconds in lengths)
+    one, many = (kept(f"pieces-of-{each}s", partial(split, each)) for each in (CLIPS * CLIP_SECONDS, CLIP_SECONDS))
+    before, pieces, after = (watch(folder, work).seconds for folder in (one, many, one))
     rows = [
-        [name, f"{cost.seconds:.0f} s", f"{cost.seconds / one.seconds:.2f}"]
-        for name, cost in ((f"One file of {CLIPS * CLIP_SECONDS} s", one), (f"{CLIPS} clips of {CLIP_SECONDS} s", many))
+        [f"One file of {CLIPS * CLIP_SECONDS} s", f"{before:.0f} s and {after:.0f} s", ""],
+        [f"{CLIPS} clips of {CLIP_SECONDS} s", f"{pieces:.0f} s", f"{2 * pieces / (before + after):.2f}"],
     ]
     print_table("Watching many clips", ["Input", "Time", "Ratio"], rows)
 
