@@ -1,4 +1,4 @@
-"""Each analysis through each interface, and `train` and `serve`, on inputs that no speed was tuned to."""
+"""Each analysis through each interface, and `train` and `serve`, on other inputs than the speed goals'."""
 
 import shutil
 import subprocess
